@@ -1,0 +1,18 @@
+"""JAX set-up that both detectors share."""
+
+import os
+
+from rhetoric.storage import cache_dir
+
+
+def enable_compilation_cache() -> None:
+    """Keep compiled code on disk, however quickly it compiled: JAX's default skips all under a second."""
+    import jax
+
+    jax.config.update("jax_compilation_cache_dir", str(cache_dir() / "compiled"))
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+
+
+def usable_cores() -> int:
+    """The cores this process may run on, which under Slurm or taskset are fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,29 @@
+"""Failures that the user can mend, and how commands show them."""
+
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+class UserError(Exception):
+    """Bad input or settings. The message is one line: the file, the place and the fix."""
+
+
+@contextmanager
+def friendly_errors() -> Iterator[None]:
+    """End the command with one line and a non-zero status where a traceback would not help."""
+    try:
+        yield
+    except UserError as error:
+        sys.exit(f"error: {error}")
+    except BrokenPipeError:
+        # The reader has gone, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        sys.exit(141)
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        sys.exit(f"error: {place}{error.strerror or error}")
+    except KeyboardInterrupt:
+        print("interrupted", file=sys.stderr)
+        sys.exit(130)

@@ -1,0 +1,106 @@
+"""What every Hydra command does around its own work: check settings, record the run, log to W&B."""
+
+import difflib
+import functools
+import platform
+import sys
+import time
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field, fields
+from importlib import metadata
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import hydra
+from hydra.core.hydra_config import HydraConfig
+from omegaconf import DictConfig, OmegaConf
+from omegaconf.errors import ConfigKeyError, OmegaConfBaseException
+
+from rhetoric import tracking
+from rhetoric.downloads import take_input_checksums
+from rhetoric.errors import UserError, friendly_errors
+from rhetoric.results import Row, write_json, write_results, write_tables
+from rhetoric.storage import write_text
+
+# A wheel holds conf/ inside this package; a checkout holds it at the top.
+_PACKAGE = Path(__file__).resolve().parent
+CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+
+_RECORDED_PACKAGES = ("rhetoric", "jax", "flax", "optax", "numpy", "spacy", "hydra-core", "scikit-learn")
+
+Settings = TypeVar("Settings")
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """`rows` go to results.json and `tables` to .md, .tex and .csv files. W&B gets all four."""
+
+    rows: Sequence[Row]
+    summary: Mapping[str, float] = field(default_factory=dict)
+    curves: Mapping[str, Sequence[float]] = field(default_factory=dict)
+    tables: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+
+
+def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome]) -> None:
+    """Give the command line to Hydra, which calls `run(config, run_dir)` once or over a sweep."""
+
+    @functools.wraps(run)
+    def task(config: DictConfig) -> None:
+        with friendly_errors():
+            _record(run, config, Path(HydraConfig.get().runtime.output_dir))
+
+    with friendly_errors():
+        hydra.main(str(CONF_DIR), config_name, version_base="1.3")(task)()
+
+
+def _record(run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_dir: Path) -> None:
+    wandb = checked(tracking.WandbSettings, config.wandb)
+    try:
+        resolved = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
+    except OmegaConfBaseException as error:
+        raise _setting_error(error) from error
+    started = time.perf_counter()
+    with tracking.wandb_run(wandb, resolved, run_dir) as tracked:
+        outcome = run(config, run_dir)
+        write_text(run_dir / "config.yaml", OmegaConf.to_yaml(resolved))
+        versions = {name: metadata.version(name) for name in _RECORDED_PACKAGES}
+        provenance = {
+            "format": 1,
+            "versions": {"python": platform.python_version(), **versions},
+            "data_sha256": take_input_checksums(),
+            "seconds": round(time.perf_counter() - started, 1),
+        }
+        write_json(run_dir / "provenance.json", provenance)
+        write_tables(run_dir, outcome.tables)
+        # Last, so that a folder with a results.json is a finished run.
+        write_results(run_dir, outcome.rows)
+        if tracked:
+            tables = {"results": outcome.rows, **outcome.tables}
+            tracking.log(tracked, outcome.summary, outcome.curves, tables, sorted(run_dir.glob("*.png")))
+    print(f"Saved in {run_dir}", file=sys.stderr)
+
+
+def checked(schema: type[Settings], config: Any) -> Settings:
+    """A config as an instance of a dataclass. An unknown key or a value of the wrong type is named."""
+    try:
+        template = OmegaConf.structured(schema)
+        _unfreeze(template)
+        return cast(Settings, OmegaConf.to_object(OmegaConf.merge(template, config)))
+    except OmegaConfBaseException as error:
+        raise _setting_error(error) from error
+
+
+def _unfreeze(node: DictConfig) -> None:
+    OmegaConf.set_readonly(node, False)
+    for _, child in node.items_ex(resolve=False):
+        if OmegaConf.is_config(child):
+            _unfreeze(child) if isinstance(child, DictConfig) else OmegaConf.set_readonly(child, False)
+
+
+def _setting_error(error: OmegaConfBaseException) -> UserError:
+    if isinstance(error, ConfigKeyError) and error.object_type:
+        known = [setting.name for setting in fields(error.object_type)]
+        close = difflib.get_close_matches(str(error.key), known, n=1)
+        fix = f"did you mean {close[0]}?" if close else f"the settings here are {', '.join(known)}"
+        return UserError(f"this command has no setting {error.full_key}; {fix}")
+    return UserError(f"setting {error.full_key}: {str(error).splitlines()[0]}")

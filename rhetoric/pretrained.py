@@ -1,0 +1,56 @@
+"""spaCy's English models, which install themselves from conda-forge on first use."""
+
+import importlib.util
+import sys
+import tempfile
+from pathlib import Path
+
+from rhetoric.downloads import download
+from rhetoric.errors import UserError
+from rhetoric.storage import models_dir
+
+MODEL_VERSION = "3.8.0"
+
+
+def spacy_model_path(name: str) -> Path:
+    """The folder to give to `spacy.load`. A copy installed as a Python package is used if there is one."""
+    folder = f"{name}-{MODEL_VERSION}"
+    package = importlib.util.find_spec(name)
+    if package and package.origin and (installed := Path(package.origin).parent / folder).is_dir():
+        return installed
+    target = models_dir() / folder
+    if not target.is_dir():
+        from filelock import FileLock
+
+        target.parent.mkdir(parents=True, exist_ok=True)
+        with FileLock(f"{target}.lock"):
+            if not target.is_dir():
+                _install(name, target)
+    return target
+
+
+def _install(name: str, target: Path) -> None:
+    import asyncio
+    from concurrent.futures import ThreadPoolExecutor
+
+    from rattler import Gateway, exceptions, package_streaming
+
+    print(f"Installing {name} in {target.parent} (first use only)", file=sys.stderr)
+    advice = f"try again, run `python -m spacy download {name}`, or copy the model's folder to {target}"
+    spec = f"spacy-model-{name} =={MODEL_VERSION}"
+    query = Gateway().query(["conda-forge"], ["noarch"], [spec], recursive=False)
+    try:
+        # A notebook's own thread already runs an event loop, and cannot start another.
+        with ThreadPoolExecutor(1) as thread:
+            record = thread.submit(asyncio.run, query).result()[0][0]
+    except (exceptions.GatewayError, IndexError) as error:
+        raise UserError(f"could not get {name} from conda-forge; {advice}") from error
+    assert record.sha256 is not None
+    with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
+        archive, unpacked = Path(scratch, record.file_name), Path(scratch, "unpacked")
+        try:
+            download(record.url, record.sha256.hex(), archive)
+        except UserError as error:
+            raise UserError(f"the download of {name} failed; {advice}") from error
+        package_streaming.extract(archive, unpacked)
+        (unpacked / "site-packages" / name / target.name).rename(target)

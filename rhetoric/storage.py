@@ -1,0 +1,106 @@
+"""Where files live, and writing them so that a reader sees the whole file or none of it."""
+
+import os
+import uuid
+import zipfile
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import platformdirs
+import xxhash
+
+from rhetoric.errors import UserError
+
+Arrays = dict[str, np.ndarray]
+
+
+def _folder(variable: str, default_name: str) -> Path:
+    default = platformdirs.user_cache_path("rhetoric") / default_name
+    return Path(os.environ.get(variable) or default).expanduser().absolute()
+
+
+def data_dir() -> Path:
+    """Downloaded data sets."""
+    return _folder("RHETORIC_DATA", "data")
+
+
+def models_dir() -> Path:
+    """Downloaded spaCy models."""
+    return _folder("RHETORIC_MODELS", "models")
+
+
+def cache_dir() -> Path:
+    """Derived things. Any of them can be deleted and will be made again."""
+    return _folder("RHETORIC_CACHE", "derived")
+
+
+def digest(*parts: object) -> str:
+    """A cache key: bytes, arrays and paths count by their content, all else by its repr."""
+    total = xxhash.xxh3_128()
+    for part in parts:
+        one = xxhash.xxh3_128()
+        if isinstance(part, Path):
+            with part.open("rb") as file:
+                while block := file.read(1 << 22):
+                    one.update(block)
+        elif isinstance(part, np.ndarray):
+            one.update(f"{part.dtype}{part.shape}".encode())
+            one.update(part.tobytes())
+        elif isinstance(part, str):
+            one.update(part.encode(errors="surrogatepass"))
+        else:
+            one.update(part if isinstance(part, bytes) else repr(part).encode())
+        total.update(one.digest())
+    return total.hexdigest()
+
+
+@contextmanager
+def atomic_path(path: Path) -> Iterator[Path]:
+    """Yield a temporary path that takes the place of `path` only if the block succeeds."""
+    path.parent.mkdir(parents=True, exist_ok=True)
+    temporary = path.with_name(f".{uuid.uuid4().hex}{path.suffix}")
+    try:
+        yield temporary
+        temporary.replace(path)
+    except OSError as error:
+        if error.filename in (None, str(temporary)):
+            error.filename = str(path)
+        raise
+    finally:
+        temporary.unlink(missing_ok=True)
+
+
+def write_text(path: Path, text: str) -> None:
+    with atomic_path(path) as temporary:
+        temporary.write_text(text, encoding="utf-8", newline="")
+
+
+def save_arrays(path: Path, arrays: Mapping[str, Any]) -> None:
+    """Write an .npz file. Its zip checksums are what lets `load_arrays` notice damage."""
+    with atomic_path(path) as temporary, temporary.open("wb") as file:
+        np.savez(file, allow_pickle=False, **arrays)
+
+
+def load_arrays(path: Path) -> Arrays:
+    with path.open("rb") as file:
+        try:
+            with np.lib.npyio.NpzFile(file, allow_pickle=False) as archive:
+                # NumPy stops reading at the size in an array's header, so it can miss the checksum.
+                if archive.zip is None or archive.zip.testzip():
+                    raise zipfile.BadZipFile
+                return dict(archive)
+        except (zipfile.BadZipFile, ValueError, EOFError, OSError, RuntimeError) as error:
+            raise UserError(f"{path}: damaged, or not an .npz file; copy or make it again") from error
+
+
+def cached_arrays(kind: str, key: str, build: Callable[[], Mapping[str, np.ndarray]]) -> Arrays:
+    """What `build` returns, from the cache where a sound entry is there."""
+    path = cache_dir() / kind / f"{key}.npz"
+    with suppress(FileNotFoundError, UserError):
+        return load_arrays(path)
+    arrays = dict(build())
+    save_arrays(path, arrays)
+    return arrays

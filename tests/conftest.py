@@ -1,0 +1,32 @@
+import os
+import subprocess
+import sys
+
+import pytest
+from hypothesis import settings
+
+# A (batch, 1) score against a (batch,) label should fail, not become a square loss matrix.
+os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=50)
+settings.load_profile("seeded")
+
+
+@pytest.fixture
+def run_module(tmp_path):
+    """Run `python -m ARGS...` in the test's own folder, as a user would."""
+
+    def run(*args, env=None, stdin=None, ok=True):
+        done = subprocess.run(
+            [sys.executable, "-m", *map(str, args)],
+            cwd=tmp_path,
+            env={**os.environ, **(env or {})},
+            input=stdin,
+            capture_output=True,
+            encoding="utf-8",
+        )
+        assert (done.returncode == 0) == ok, done.stderr
+        assert "Traceback" not in done.stderr
+        return done
+
+    return run
