@@ -1,0 +1,180 @@
+"""What a detector reports, and what the shared `find` machinery asks of a detector."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass
+from itertools import pairwise
+from typing import Any, Protocol
+
+from rhetoric.document import Document, Location
+
+# How much is kept on each side of a passage, for the review page.
+_CONTEXT_CHARS = 240
+# A "sentence" can be a whole unpunctuated book; a passage stops this far from the figure's words.
+_PASSAGE_MARGIN_CHARS = 400
+
+
+@dataclass(frozen=True)
+class Word:
+    """One word of a figure: `document.text[start:end] == text`."""
+
+    text: str
+    start: int
+    end: int
+
+
+@dataclass(frozen=True)
+class Reason:
+    """One part of a score.
+
+    Attributes:
+        name: The feature's name.
+        text: What it means here, in words that a reader knows.
+        value: The feature's value.
+        contribution: What it added to the score; negative if it counted against.
+    """
+
+    name: str
+    text: str
+    value: float
+    contribution: float
+
+
+@dataclass(frozen=True)
+class Hit:
+    """One figure in one work.
+
+    Attributes:
+        text: The passage, in the author's own characters, unwrapped.
+        location: Where the figure's first word is.
+        words: A B B' A' for a chiasmus; the adjective or verb, then the noun, for a metaphor.
+        marks: The span of each word in `text`.
+        before, after: A little of what surrounds the passage.
+        position: How far through the work the figure is, from 0 to 1.
+        rank: Its place in a finished ranking, from 1; detectors leave it at 0.
+    """
+
+    score: float
+    source: str
+    text: str
+    location: Location
+    words: tuple[Word, ...]
+    reasons: tuple[Reason, ...] = ()
+    relation: str | None = None
+    marks: tuple[tuple[int, int], ...] = ()
+    before: str = ""
+    after: str = ""
+    position: float = 0.0
+    rank: int = 0
+
+    @property
+    def quoted_words(self) -> tuple[str, ...]:
+        """The words as the passage has them, whole even if a line end broke one."""
+        return tuple(self.text[start:end] for start, end in self.marks)
+
+    def to_record(self, *, explain: bool = False) -> dict[str, Any]:
+        """The public record: one line of JSONL output."""
+        record: dict[str, Any] = {
+            "rank": self.rank,
+            "score": self.score,
+            "source": self.source,
+            "text": self.text,
+            "location": self.location,
+            "words": [asdict(word) for word in self.words],
+        }
+        if self.relation is not None:
+            record["relation"] = self.relation
+        if explain:
+            record["reasons"] = [asdict(reason) for reason in self.reasons]
+        return record
+
+    def to_json(self) -> dict[str, Any]:
+        """Every field, for `from_json`."""
+        return vars(self) | {
+            "words": [vars(word) for word in self.words],
+            "reasons": [vars(reason) for reason in self.reasons],
+        }
+
+    @classmethod
+    def from_json(cls, fields: Mapping[str, Any]) -> "Hit":
+        nested = {
+            "words": tuple(Word(**word) for word in fields["words"]),
+            "reasons": tuple(Reason(**reason) for reason in fields["reasons"]),
+            "marks": tuple((start, end) for start, end in fields["marks"]),
+        }
+        return cls(**{**fields, **nested})
+
+
+class Detector(Protocol):
+    """Picklable and cheap to build: models load on the first `find`, once per process."""
+
+    @property
+    def name(self) -> str:
+        """The figure that it finds: "chiasmus" or "metaphor"."""
+
+    @property
+    def threshold(self) -> float:
+        """The score from which a hit is counted in a work's rate."""
+
+    @property
+    def key(self) -> str:
+        """A fingerprint of all that its results depend on, so that a run can be resumed."""
+
+    def find(self, document: Document, *, top: int, workers: int) -> list[Hit]:
+        """The `top` best hits (it may be 0) and all that reach the threshold, best first.
+
+        The hits that reach the threshold never depend on `top`. `workers` is the number of
+        processes that it may use.
+        """
+
+
+def make_hit(
+    document: Document,
+    score: float,
+    word_spans: Sequence[tuple[int, int]],
+    passage_span: tuple[int, int],
+    reasons: Iterable[Reason] = (),
+    relation: str | None = None,
+) -> Hit:
+    """Build a hit from spans of `document.normal`. The passage grows to hold all the words."""
+    normal = document.normal
+    first = int(min(start for start, _ in word_spans))
+    last = int(max(end for _, end in word_spans))
+    start, end = _trim(normal, min(passage_span[0], first), max(passage_span[1], last), first, last)
+    outer = _trim(normal, 0, len(normal), start, end, _CONTEXT_CHARS)
+    starts, ends = document.spans_to_text(*zip(outer, (start, end), *word_spans, strict=True))
+    outer, (start, end), *spans = zip(starts.tolist(), ends.tolist(), strict=True)
+
+    cuts = sorted({start, end, *(offset for span in spans for offset in span)})
+    passage, moved = "", {start: 0}
+    for piece_start, piece_end in pairwise(cuts):
+        passage += document.quote(piece_start, piece_end)
+        moved[piece_end] = len(passage)
+    return Hit(
+        score=float(score),
+        source=document.source,
+        text=passage,
+        location=document.locate(min(spans)[0]),
+        words=tuple(Word(document.text[a:b], a, b) for a, b in spans),
+        reasons=tuple(Reason(r.name, r.text, float(r.value), float(r.contribution)) for r in reasons),
+        relation=relation,
+        marks=tuple((moved[a], moved[b]) for a, b in spans),
+        before=document.quote(outer[0], start),
+        after=document.quote(end, outer[1]),
+        position=first / len(normal),
+    )
+
+
+def _trim(
+    normal: str, start: int, end: int, first: int, last: int, margin: int = _PASSAGE_MARGIN_CHARS
+) -> tuple[int, int]:
+    """Cut a span at spaces to within `margin` of first..last, with no space at either end."""
+    if start < first - margin:
+        space = normal.find(" ", first - margin, first)
+        start = first if space < 0 else space
+    if end > last + margin:
+        end = max(normal.rfind(" ", last, last + margin), last)
+    while start < first and normal[start].isspace():
+        start += 1
+    while end > last and normal[end - 1].isspace():
+        end -= 1
+    return int(start), int(end)

@@ -1,0 +1,82 @@
+"""Undo the hyphens that a typesetter put at line ends, and keep those that the author wrote."""
+
+import re
+import string
+import unicodedata
+from collections.abc import Iterator
+from functools import cache, cached_property
+
+from rhetoric.rewriting import Edit
+
+# Soft hyphens, and the "not" sign that OCR prints for them, are always the typesetter's.
+_SOFT = "\xad¬"
+_LINE_END = r"[^\S\r\n]*(?:\r\n?|\n)[^\S\r\n]*"
+_BREAK = re.compile(rf"[-‐‑{_SOFT}](?<=\w.){_LINE_END}(?=(\w{{1,40}}))")
+_LAST_WORD = re.compile(r"\w+$")
+_LONGEST_WORD = 40
+_AROUND_WORDS = string.punctuation + "‘’“”«»—–…"
+# The word list is American.
+_BRITISH_SPELLINGS = (("our", "or"), ("is", "iz"), ("tre", "ter"), ("ence", "ense"), ("ll", "l"))
+
+
+def hyphenation_edits(text: str) -> Iterator[Edit]:
+    """Close up each word that is broken over two lines: "imagi-/nation", "saddle-/galled"."""
+    spellings = _Spellings(text)
+    for match in _BREAK.finditer(text):
+        start, end = match.span()
+        last = _LAST_WORD.search(text[max(start - _LONGEST_WORD, 0) : start])
+        left, right = last[0] if last else "", match[1]
+        if text[start] in _SOFT or spellings.is_one_word(left, right):
+            yield Edit(start, end, "")
+        elif right not in ("and", "or") or spellings.has(f"{left}-{right}"):
+            yield Edit(start + 1, end, "")
+
+
+class _Spellings:
+    """How words are spelt: in this text where it shows, and otherwise in a dictionary."""
+
+    def __init__(self, text: str) -> None:
+        self._text = text
+
+    @cached_property
+    def _words(self) -> set[str]:
+        words: set[str] = set()
+        for line in self._text.splitlines():
+            words.update(line.split())
+        # Pairs, so that "mother-in-law" vouches for "mother-in" and "in-law".
+        found: set[str] = set()
+        for word in words:
+            for piece in re.split(r"--+|[—–]", _plain(word)):
+                parts = piece.strip(_AROUND_WORDS).split("-")
+                found.update(parts, map("-".join, zip(parts, parts[1:], strict=False)))
+        return found
+
+    def has(self, spelling: str) -> bool:
+        return _plain(spelling) in self._words
+
+    def is_one_word(self, left: str, right: str) -> bool:
+        if not (left[-1:].isalpha() and right[0].isalpha()):
+            return False
+        if right[0].isupper() and not left.isupper():
+            return False
+        if self.has(f"{left}-{right}"):
+            return False
+        if self.has(left + right) or _in_dictionary(left + right):
+            return True
+        return not (_in_dictionary(left) and _in_dictionary(right))
+
+
+def _plain(word: str) -> str:
+    return unicodedata.normalize("NFKC", word).lower().replace("‐", "-").strip("_")
+
+
+def _in_dictionary(word: str) -> bool:
+    word, known = _plain(word), _dictionary()
+    return word in known or any(word.replace(*change) in known for change in _BRITISH_SPELLINGS)
+
+
+@cache
+def _dictionary() -> frozenset[str]:
+    from spellchecker import SpellChecker
+
+    return frozenset(SpellChecker(language="en").word_frequency.dictionary)
