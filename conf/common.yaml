@@ -1,8 +1,8 @@
 # What every command shares. `name` labels the run and its folder; each experiment sets its own.
 defaults:
   - _self_
-  - override hydra/job_logging: none
-  - override hydra/hydra_logging: none
+  - override /hydra/job_logging: none
+  - override /hydra/hydra_logging: none
 
 name: run
 

@@ -20,11 +20,7 @@ from rhetoric import tracking
 from rhetoric.downloads import take_input_checksums
 from rhetoric.errors import UserError, friendly_errors
 from rhetoric.results import Row, write_json, write_results, write_tables
-from rhetoric.storage import write_text
-
-# A wheel holds conf/ inside this package; a checkout holds it at the top.
-_PACKAGE = Path(__file__).resolve().parent
-CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+from rhetoric.storage import CONF_DIR, write_text
 
 _RECORDED_PACKAGES = ("rhetoric", "jax", "flax", "optax", "numpy", "spacy", "hydra-core", "scikit-learn")
 
@@ -49,8 +45,9 @@ def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome])
         with friendly_errors():
             _record(run, config, Path(HydraConfig.get().runtime.output_dir))
 
+    primary = CONF_DIR / config_name
     with friendly_errors():
-        hydra.main(str(CONF_DIR), config_name, version_base="1.3")(task)()
+        hydra.main(str(primary.parent), primary.name, version_base="1.3")(task)()
 
 
 def _record(run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_dir: Path) -> None:

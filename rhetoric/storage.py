@@ -16,6 +16,10 @@ from rhetoric.errors import UserError
 
 Arrays = dict[str, np.ndarray]
 
+# A wheel holds conf/ inside this package; a checkout holds it at the top.
+_PACKAGE = Path(__file__).resolve().parent
+CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
+
 
 def _folder(variable: str, default_name: str) -> Path:
     default = platformdirs.user_cache_path("rhetoric") / default_name
