@@ -1,0 +1,8 @@
+# @package _global_
+# Rei et al. 2017, Table 4: the feed-forward baseline on attribute vectors.
+# python -m ssn_jax.train +exp=moh_ffn_attribute    (scores and times: docs/metaphor-results.md)
+name: moh_ffn_attribute
+data: {name: moh}
+views: [attribute]
+network: {kind: ffn}
+published: {accuracy: 68.5, precision: 66.7, recall: 71.0, f1: 68.3}

@@ -1,0 +1,7 @@
+# @package _global_
+# Rei et al. 2017, Table 3: the similarity network on attribute vectors.
+# python -m ssn_jax.train +exp=tsv_attribute    (scores and times: docs/metaphor-results.md)
+name: tsv_attribute
+data: {name: tsv, keep_overlap: true}
+views: [attribute]
+published: {accuracy: 81.9, precision: 86.6, recall: 75.7, f1: 80.6}

@@ -1,0 +1,56 @@
+# python -m ssn_jax.train [+exp=NAME] [key=value ...]
+# With no experiment: the paper's network on the bundled starter pairs.
+defaults:
+  - common
+  - _self_
+
+name: starter
+seeds: 25
+first_seed: 0
+reuse: true                # take a finished result of the same code, data and settings from the cache
+views: [skipgram]          # one network per view; several are fused
+
+data:
+  name: starter            # a set in ssn_jax/datasets.py: starter, tsv, moh, ...
+  file: null               # your own labelled pairs, in place of the starter set
+  dev_file: null           # without these two, a sixth of the pairs is held out for each
+  test_file: null
+  dev_size: null           # pairs held out for early stopping; TSV takes 200 and a cross-validation one fold
+  folds: null              # cross-validate; MOH takes 10
+  extra: []                # more sets or files to train on, less any development or test pair
+  train_size: null         # use only the first so many training pairs
+  keep_overlap: false      # keep test pairs that the set's own training part repeats, as the paper did
+  tuning: false            # put the test pairs away, and test on a held-out part of the training pairs
+
+vectors:
+  file: null               # a word2vec or GloVe file, in place of en_core_web_lg
+  dimensions: 100          # wider vectors are reduced to this by PCA; null keeps them whole
+  attribute_rank: 50       # components of the regression to McRae's norms
+  dense_attributes: false  # every layer reads all 2,526 attributes, as in the paper; about 10 times slower
+
+network:
+  kind: ssn                # ssn, ffn or cosine
+  gate: true
+  mapping: true
+  combine: multiply        # multiply, add, difference or concatenate
+  mapping_size: 300
+  hidden_size: 50
+
+training:
+  batch_size: 32
+  learning_rate: 1.0       # these three are AdaDelta's
+  rho: 0.95
+  eps: 1.0e-6
+  margin: 0.4              # errors up to this cost nothing; 0 is plain squared loss
+  max_epochs: 200
+  patience: 5              # epochs without a better development F1 before a seed stops
+  refit: false             # then train again, on the development pairs too, up to the best epoch
+  keep_models: 1           # the saved model averages this many networks, best development F1 first
+
+task: systems              # systems, examples, curve or tsne
+systems: {}                # a table's rows: each name with what it changes in the settings above
+published: {}              # accuracy, precision, recall and f1 to show beside ours
+other_authors: []          # published rows that have no counterpart here
+curve_step: 500            # task=curve: training pairs between points
+examples: 16               # task=examples: rows
+phrases: 50                # task=tsne: points

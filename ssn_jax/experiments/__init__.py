@@ -1,0 +1,28 @@
+"""The kinds of experiment that the setting `task` chooses between."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from omegaconf import DictConfig
+
+from rhetoric.accelerator import enable_compilation_cache
+from rhetoric.experiment import Outcome
+from ssn_jax.experiments.curve import data_curve
+from ssn_jax.experiments.examples import example_table
+from ssn_jax.experiments.runner import Runner
+from ssn_jax.experiments.spaces import phrase_spaces
+from ssn_jax.experiments.systems import compare_systems
+from ssn_jax.settings import require_one_of
+
+TASKS: dict[str, Callable[[Runner], Outcome]] = {
+    "systems": compare_systems,
+    "examples": example_table,
+    "curve": data_curve,
+    "tsne": phrase_spaces,
+}
+
+
+def perform(config: DictConfig, run_dir: Path) -> Outcome:
+    require_one_of("task", config.task, TASKS)
+    enable_compilation_cache()
+    return TASKS[config.task](Runner(config, run_dir))

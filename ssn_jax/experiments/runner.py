@@ -1,0 +1,103 @@
+"""Turns a Hydra config into systems, and trains them with progress shown and results saved."""
+
+import sys
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from typing import Any, cast
+
+from omegaconf import DictConfig, OmegaConf
+from tqdm import tqdm
+
+from rhetoric.experiment import Outcome, checked
+from rhetoric.results import Row
+from ssn_jax.datasets import load_split
+from ssn_jax.model import MODEL_FILE, save_model
+from ssn_jax.predictions import save_predictions
+from ssn_jax.settings import SystemSettings, require, require_one_of
+from ssn_jax.splits import Split
+from ssn_jax.system import Result, run_system, words_without_vectors
+from ssn_jax.views import VIEWS
+
+
+@dataclass(frozen=True)
+class ExperimentSettings(SystemSettings):
+    """A system's settings, and those that say what to do with it."""
+
+    task: str = "systems"
+    systems: dict[str, Any] = field(default_factory=dict)
+    other_authors: list[Any] = field(default_factory=list)
+    curve_step: int = 500
+    examples: int = 16
+    phrases: int = 50
+    wandb: Any = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        require(self.curve_step >= 10, "curve_step", self.curve_step, "at least 10")
+        require(self.examples >= 4, "examples", self.examples, "at least 4")
+        require(10 <= self.phrases <= 200, "phrases", self.phrases, "between 10 and 200")
+
+
+class Runner:
+    """Every system's settings are checked on construction, before any work starts."""
+
+    def __init__(self, config: DictConfig, run_dir: Path) -> None:
+        self.run_dir = run_dir
+        self.settings = checked(ExperimentSettings, config)
+        resolved = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
+        base = {one.name: resolved[one.name] for one in fields(SystemSettings)}
+        self.systems = [
+            checked(SystemSettings, OmegaConf.merge(base, changes or {}, {"name": name}))
+            for name, changes in (self.settings.systems or {self.settings.name: {}}).items()
+        ]
+        for system in self.systems:
+            require(Path(system.name).name == system.name, "name", system.name, "a name with no slash in it")
+            for view in system.views:
+                require_one_of("views", view, VIEWS)
+        self._reported: set[str] = set()
+
+    def train(self, settings: SystemSettings, *, split: Split | None = None) -> Result:
+        split = split or load_split(settings.data)
+        self._report_unknown_words(settings, split)
+        trained = False
+
+        def progress(finished: Iterator[Any], total: int) -> Iterable[Any]:
+            nonlocal trained
+            trained = True
+            return tqdm(finished, desc=settings.name, total=total, unit=" networks", mininterval=1)
+
+        result = run_system(settings, split=split, progress=progress)
+        if not trained:
+            print(f"{settings.name}: reused a finished result (reuse=false trains again)", file=sys.stderr)
+        save_predictions(result.predictions, self.run_dir, settings.name)
+        return result
+
+    def save_model(self, result: Result) -> None:
+        name = result.settings.name
+        save_model(
+            result.model, self.run_dir / (MODEL_FILE if name == self.settings.name else f"models/{name}.npz")
+        )
+
+    def outcome(self, results: Sequence[Result], tables: dict[str, Sequence[Row]]) -> Outcome:
+        """The summary and curves are those of the system named like the experiment, or else the last."""
+        headline = next((one for one in results if one.settings.name == self.settings.name), results[-1])
+        row = headline.row()
+        return Outcome(
+            [result.row() for result in results],
+            {"dev_f1": row["dev_f1"], "test_f1": row["f1"]},
+            {name: curve.tolist() for name, curve in headline.curves.items()},
+            {**tables, "seeds": [seed for result in results for seed in result.seed_rows()]},
+        )
+
+    def _report_unknown_words(self, settings: SystemSettings, split: Split) -> None:
+        unknown = words_without_vectors(settings, split)
+        if fresh := [word for word in unknown if word not in self._reported]:
+            self._reported.update(fresh)
+            test = [split.pairs[place] for place in split.pooled("test")]
+            affected = sum(not self._reported.isdisjoint((pair.word, pair.noun)) for pair in test)
+            print(
+                f"Words with no vector: {len(fresh)} ({', '.join(fresh[:5])}{', ...' if fresh[5:] else ''}). "
+                f"They are read as zeros and their pairs are kept, {affected} of {len(test)} test pairs among them.",
+                file=sys.stderr,
+            )

@@ -1,0 +1,124 @@
+"""A trained model: one file that holds the settings, the fitted views and the weights."""
+
+import functools
+import json
+from collections.abc import Callable, Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rhetoric.errors import UserError
+from rhetoric.storage import Arrays, load_arrays, save_arrays
+from ssn_jax.embeddings import unknown_words, word_vectors
+from ssn_jax.pairs import Pair
+from ssn_jax.settings import NetworkSettings, SystemSettings, settings_from_dict
+from ssn_jax.views import encode, take
+
+FORMAT = 1
+MODEL_FILE = "model.npz"
+
+_BLOCK = 1024
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """`members` are flat weights, best on development data first. The score is their mean."""
+
+    settings: SystemSettings
+    fitted: list[Arrays]
+    members: list[Arrays]
+
+    def score(self, pairs: Sequence[Pair]) -> np.ndarray:
+        """A score from 0 to 1 for each pair. A word with no vector is read as zeros: see `unknown_words`."""
+        return np.mean([self._apply(member, pairs, layer=None) for member in self.members], axis=0)
+
+    def phrase_vectors(self, pairs: Sequence[Pair]) -> np.ndarray:
+        """The paper's layer m for each pair, from the best member's first view."""
+        return self._apply(self.members[0], pairs, layer="phrase")
+
+    def unknown_words(self, pairs: Sequence[Pair]) -> list[str]:
+        return unknown_words(
+            self.settings.vectors, (word for pair in pairs for word in (pair.word, pair.noun))
+        )
+
+    def _apply(self, member: Arrays, pairs: Sequence[Pair], layer: str | None) -> np.ndarray:
+        from flax.traverse_util import unflatten_dict
+
+        if not pairs:
+            return np.zeros(0, np.float32)
+        params, forward = unflatten_dict(member, sep="/"), _forward(self.settings.network, layer)
+        inputs = encode(self.settings, self.fitted, pairs)
+        blocks = np.resize(np.arange(len(pairs)), (-(-len(pairs) // _BLOCK), _BLOCK))
+        return np.concatenate([forward(params, take(inputs, block)) for block in blocks])[: len(pairs)]
+
+
+@functools.cache
+def _forward(network: NetworkSettings, layer: str | None) -> Callable[..., Any]:
+    import jax
+
+    from ssn_jax.network import Network
+
+    def forward(params: Any, views: Any) -> Any:
+        scores, state = Network(network).apply(params, views, mutable="intermediates")
+        return state["intermediates"]["view0"][layer][0] if layer else scores
+
+    return jax.jit(forward)
+
+
+def group_arrays(prefix: str, groups: Sequence[Arrays]) -> Arrays:
+    return {
+        f"{prefix}{place}/{name}": array
+        for place, group in enumerate(groups)
+        for name, array in group.items()
+    }
+
+
+def ungroup_arrays(prefix: str, arrays: Arrays, count: int) -> list[Arrays]:
+    starts = [f"{prefix}{place}/" for place in range(count)]
+    return [
+        {name.removeprefix(start): arrays[name] for name in arrays if name.startswith(start)}
+        for start in starts
+    ]
+
+
+def save_model(model: Model, path: Path) -> None:
+    settings = asdict(model.settings)
+    if model.settings.vectors.file:
+        settings["vectors"]["file"] = str(Path(model.settings.vectors.file).expanduser().absolute())
+    header = {
+        "format": FORMAT,
+        "settings": settings,
+        "members": len(model.members),
+        "vectors": word_vectors(model.settings.vectors).key,
+    }
+    arrays = {**group_arrays("view", model.fitted), **group_arrays("member", model.members)}
+    save_arrays(path, {"header": np.array(json.dumps(header)), **arrays})
+
+
+def load_model(path: Path | str) -> Model:
+    """Load a model file, or the model of a run's folder."""
+    path = Path(path)
+    if path.is_dir():
+        if not (path / MODEL_FILE).exists():
+            found = ", ".join(map(str, sorted(path.glob("models/*.npz"))))
+            fix = f"name one of {found}" if found else "name the folder that a training run printed"
+            raise UserError(f"{path}: no {MODEL_FILE} here; {fix}")
+        path = path / MODEL_FILE
+    arrays = load_arrays(path)
+    if "header" not in arrays:
+        raise UserError(f"{path}: not a metaphor model; name a training run's folder or its {MODEL_FILE}")
+    header = json.loads(str(arrays["header"]))
+    if header["format"] > FORMAT:
+        raise UserError(
+            f"{path}: format {header['format']} is newer than this release reads; upgrade Rhetoric"
+        )
+    settings = settings_from_dict(header["settings"])
+    file = settings.vectors.file
+    if (file and not Path(file).exists()) or word_vectors(settings.vectors).key != header["vectors"]:
+        raise UserError(
+            f"{path}: trained on vectors in {file} that have moved or changed; put that file back"
+        )
+    fitted = ungroup_arrays("view", arrays, len(settings.views))
+    return Model(settings, fitted, ungroup_arrays("member", arrays, header["members"]))

@@ -1,0 +1,143 @@
+"""Users' lists and tables of pairs, with or without labels and a header."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+from pathlib import Path
+
+from rhetoric.errors import UserError
+from rhetoric.labels import Label, read_labels
+from rhetoric.tables import Row, find_header, read_table
+from ssn_jax.pairs import RELATIONS, Pair
+
+_COLUMNS = {
+    "label": ("label", "gold", "class", "metaphorical", "metaphor", "is_metaphor", "figurative", "y"),
+    "word": ("word", "word1", "w1", "adjective", "adj", "verb", "adjective or verb", "modifier", "first"),
+    "noun": ("noun", "word2", "w2", "arg1", "head", "second", "object", "subject"),
+    "phrase": ("phrase", "pair", "expression", "text"),
+    "relation": ("relation", "rel"),
+    "sentence": ("sentence", "context"),
+    "words": ("words",),
+    "source": ("source",),
+}
+_LABELS = {
+    **dict.fromkeys(
+        ("1", "1.0", "1,0", "1.00", "+1", "y", "yes", "true", "m", "met", "metaphor", "metaphorical"), 1
+    ),
+    **dict.fromkeys(
+        ("0", "0.0", "0,0", "0.00", "-1", "n", "no", "false", "l", "lit", "literal", "non-metaphor"), 0
+    ),
+}
+_RELATIONS = {
+    **dict.fromkeys(("adjective", "adj", "an", "amod", "adjective-noun"), "adjective"),
+    **dict.fromkeys(("subject", "subj", "sv", "vs", "nsubj", "verb-subject"), "subject"),
+    **dict.fromkeys(("object", "obj", "vo", "io", "dobj", "verb-object"), "object"),
+}
+
+Cells = dict[str, str]
+
+
+def read_pairs(path: Path | str, *, encoding: str | None = None) -> list[tuple[str, Pair]]:
+    """Each row's phrase as it was typed, and its pair. Labels are kept where they are given."""
+    return list(_pairs(path, read_table(path, encoding=encoding, aliases=_COLUMNS), labelled=False))
+
+
+def read_labelled_pairs(path: Path | str) -> list[Pair]:
+    """Pairs to train or test on: a table, `label word1 word2` lines, or labels saved from the review page."""
+    rows = read_table(path, aliases=_COLUMNS)
+    if find_header(rows, _COLUMNS, required=("label", "words", "source")):
+        decided = (
+            label for label in read_labels(path, figure="metaphor") if label.label in ("true", "false")
+        )
+        pairs = [_from_review(label) for label in decided]
+    else:
+        pairs = [pair for _, pair in _pairs(path, rows, labelled=True)]
+    if not pairs:
+        raise UserError(f"{path}: no labelled pairs; write one on each line, as in: 1 bitter memory")
+    return pairs
+
+
+def _from_review(label: Label) -> Pair:
+    word, noun = label.words
+    return Pair(
+        word.lower(), noun.lower(), label.relation, label.text, label.marks[0], int(label.label == "true")
+    )
+
+
+def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator[tuple[str, Pair]]:
+    for line, cells in _records(rows, labelled):
+        place = f"{path}, line {line}"
+        phrase = (
+            f"{cells['word']} {cells['noun']}" if "word" in cells and "noun" in cells else cells["phrase"]
+        )
+        words = [cells["word"], cells["noun"]] if cells.get("word") and cells.get("noun") else phrase.split()
+        if len(words) != 2:
+            raise UserError(
+                f"{place}: {phrase.strip()[:60]!r} is not a pair; give the adjective or verb, then the noun"
+            )
+        label = _LABELS.get(cells.get("label", "").lower())
+        if labelled and label is None:
+            found = (
+                f"the label {cells['label'][:30]!r} is not understood" if cells.get("label") else "no label"
+            )
+            raise UserError(f"{place}: {found}; write 1 for metaphorical or 0 for literal")
+        relation = _RELATIONS.get(cells.get("relation", "").lower())
+        if cells.get("relation") and not relation:
+            raise UserError(
+                f"{place}: the relation {cells['relation'][:30]!r} is not one of {', '.join(RELATIONS)}"
+            )
+        word, noun = (word.lower() for word in words)
+        sentence = cells.get("sentence") or None
+        yield phrase, Pair(word, noun, relation, sentence, _span(word, sentence), label)
+
+
+def _span(word: str, sentence: str | None) -> tuple[int, int] | None:
+    """Where the word stands in its sentence, allowing for a regular ending."""
+    if not sentence:
+        return None
+    stem = re.escape(word.removesuffix("e").removesuffix("y"))
+    patterns = (rf"\b{re.escape(word)}\b", rf"\b{stem}\w{{1,4}}\b")
+    return next((found.span() for pattern in patterns if (found := re.search(pattern, sentence, re.I))), None)
+
+
+def _records(rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells]]:
+    header = find_header(rows, _COLUMNS, required=("word", "noun")) or find_header(
+        rows, _COLUMNS, required=("phrase",)
+    )
+    # "head word" or "second phrase" in a list is a pair, not a header.
+    if header and not _is_data(rows, header.line, len(header.columns)):
+        return header.records()
+    split = [(line, " ".join(cells).split()) for line, cells in rows]
+    label_at = _label_place([words for _, words in split])
+    if label_at is not None:
+        # Above the first labelled row, a line that could not be a pair with its label missing is a title.
+        split = list(dropwhile(lambda row: _is_title(row[1], label_at), split[:5])) + split[5:]
+    return ((line, _by_position(words, label_at, labelled)) for line, words in split)
+
+
+def _is_data(rows: Sequence[Row], line: int, columns_named: int) -> bool:
+    cells = next(row.cells for row in rows if row.line == line)
+    titles = [row for row in rows if row.line < line]
+    is_labelled_row = any(cell in ("0", "1") for cell in cells)
+    return is_labelled_row or (columns_named < 3 and any(len(row.cells) >= len(cells) > 1 for row in titles))
+
+
+def _label_place(rows: Sequence[list[str]]) -> int | None:
+    """Without a header, the label comes first (the authors' format) or after the two words."""
+    counts = {at: sum(len(words) > 2 and words[at].lower() in _LABELS for words in rows) for at in (0, 2)}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] and 2 * counts[best] >= len(rows) - 2 else None
+
+
+def _is_title(words: list[str], label_at: int) -> bool:
+    has_label = len(words) > label_at and (words[label_at].lower() in _LABELS or words[label_at].isdigit())
+    return not has_label and len(words) != 2
+
+
+def _by_position(words: list[str], label_at: int | None, labelled: bool) -> Cells:
+    cells = {}
+    if len(words) > 2 and (label_at is not None or labelled):
+        cells["label"] = words.pop(label_at or 0)
+    if len(words) == 3 and words[2].lower() in _RELATIONS:
+        cells["relation"] = words.pop()
+    return {**cells, "phrase": " ".join(words)}

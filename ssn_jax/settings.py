@@ -1,0 +1,119 @@
+"""The settings of one system. conf/train.yaml explains each of them; the defaults are the paper's."""
+
+from collections.abc import Collection
+from dataclasses import dataclass, field, fields, is_dataclass
+from typing import Any, cast
+
+from rhetoric.errors import UserError
+
+
+def require(holds: bool, setting: str, value: object, rule: str) -> None:
+    if not holds:
+        raise UserError(f"setting {setting}={value} is not possible; it must be {rule}")
+
+
+def require_one_of(setting: str, value: object, choices: Collection[str]) -> None:
+    require(value in choices, setting, value, f"one of {', '.join(choices)}")
+
+
+def _require_counts(group: str, settings: object, *names: str, most: int = 10**9) -> None:
+    for name in names:
+        value = getattr(settings, name)
+        require(value is None or 1 <= value <= most, group + name, value, f"between 1 and {most:,}")
+
+
+@dataclass(frozen=True)
+class DataSettings:
+    name: str = "starter"
+    file: str | None = None
+    dev_file: str | None = None
+    test_file: str | None = None
+    dev_size: int | None = None
+    folds: int | None = None
+    extra: list[str] = field(default_factory=list)
+    train_size: int | None = None
+    keep_overlap: bool = False
+    tuning: bool = False
+
+    def __post_init__(self) -> None:
+        _require_counts("data.", self, "dev_size", "train_size")
+        require(self.folds is None or 4 <= self.folds <= 100, "data.folds", self.folds, "between 4 and 100")
+        given = self.dev_file or self.test_file
+        require(not (self.folds and given), "data.folds", self.folds, "null with a dev_file or test_file")
+
+
+@dataclass(frozen=True)
+class VectorSettings:
+    file: str | None = None
+    dimensions: int | None = 100
+    attribute_rank: int = 50
+    dense_attributes: bool = False
+
+    def __post_init__(self) -> None:
+        _require_counts("vectors.", self, "dimensions")
+        _require_counts("vectors.", self, "attribute_rank", most=500)
+
+
+@dataclass(frozen=True)
+class NetworkSettings:
+    kind: str = "ssn"
+    gate: bool = True
+    mapping: bool = True
+    combine: str = "multiply"
+    mapping_size: int = 300
+    hidden_size: int = 50
+
+    def __post_init__(self) -> None:
+        require_one_of("network.kind", self.kind, ("ssn", "ffn", "cosine"))
+        require_one_of("network.combine", self.combine, ("multiply", "add", "difference", "concatenate"))
+        _require_counts("network.", self, "mapping_size", "hidden_size", most=10_000)
+
+
+@dataclass(frozen=True)
+class TrainingSettings:
+    batch_size: int = 32
+    learning_rate: float = 1.0
+    rho: float = 0.95
+    eps: float = 1e-6
+    margin: float = 0.4
+    max_epochs: int = 200
+    patience: int = 5
+    refit: bool = False
+    keep_models: int = 1
+
+    def __post_init__(self) -> None:
+        _require_counts(
+            "training.", self, "batch_size", "max_epochs", "patience", "keep_models", most=100_000
+        )
+        require(0 < self.learning_rate < 1e6, "training.learning_rate", self.learning_rate, "above 0")
+        require(0 <= self.rho < 1, "training.rho", self.rho, "at least 0 and below 1")
+        require(0 < self.eps < 1, "training.eps", self.eps, "between 0 and 1")
+        require(0 <= self.margin < 0.5, "training.margin", self.margin, "at least 0 and below 0.5")
+
+
+@dataclass(frozen=True)
+class SystemSettings:
+    name: str = "starter"
+    seeds: int = 25
+    first_seed: int = 0
+    reuse: bool = True
+    views: list[str] = field(default_factory=lambda: ["skipgram"])
+    data: DataSettings = field(default_factory=DataSettings)
+    vectors: VectorSettings = field(default_factory=VectorSettings)
+    network: NetworkSettings = field(default_factory=NetworkSettings)
+    training: TrainingSettings = field(default_factory=TrainingSettings)
+    published: dict[str, float] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        _require_counts("", self, "seeds", most=10_000)
+        require(0 <= self.first_seed < 2**30, "first_seed", self.first_seed, "between 0 and 2^30")
+        require(bool(self.views), "views", self.views, "a list of at least one view")
+        one_view = self.network.kind != "cosine" or len(self.views) == 1
+        require(one_view, "views", self.views, "a single view for the cosine baseline")
+
+
+def settings_from_dict(saved: dict[str, Any]) -> SystemSettings:
+    """Undo `dataclasses.asdict`, without the cost of importing Hydra."""
+    groups = {one.name: one.type for one in fields(SystemSettings) if is_dataclass(one.type)}
+    nested = {name: cast(type, kind)(**saved[name]) for name, kind in groups.items()}
+    return SystemSettings(**{**saved, **nested})

@@ -1,0 +1,163 @@
+"""One configured system from data to scores: split, encode, train every seed on every fold."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import jax
+import numpy as np
+from flax.traverse_util import flatten_dict
+
+from rhetoric.errors import UserError
+from rhetoric.results import Row
+from rhetoric.storage import Arrays, cached_arrays, digest
+from ssn_jax.cosine import fit_cosine
+from ssn_jax.datasets import load_split
+from ssn_jax.embeddings import unknown_words
+from ssn_jax.metrics import METRICS, measure, spread
+from ssn_jax.model import Model, group_arrays, ungroup_arrays
+from ssn_jax.predictions import Predictions
+from ssn_jax.settings import SystemSettings
+from ssn_jax.splits import Split
+from ssn_jax.training import Job, Trained, train
+from ssn_jax.views import Sides, encode, fit_views
+
+# An edit to any of these files may change results, so it stops earlier ones from being reused.
+_TRAINING_CODE = [
+    Path(__file__).with_name(f"{name}.py") for name in ("network", "epoch", "training", "cosine")
+]
+
+Progress = Callable[[Iterator[Any], int], Iterable[Any]]
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Arrays of scores are (seeds, examples), with the folds' examples pooled. Curves are means by epoch."""
+
+    settings: SystemSettings
+    split: Split
+    model: Model
+    dev_scores: np.ndarray
+    predictions: Predictions
+    best_epochs: np.ndarray
+    curves: Arrays
+
+    def seed_rows(self) -> list[Row]:
+        predictions = self.predictions
+        columns = {**predictions.metrics, "dev_f1": predictions.dev_f1, "best_epoch": self.best_epochs}
+        return [
+            {
+                "name": self.settings.name,
+                "seed": int(seed),
+                **{key: float(one[place]) for key, one in columns.items()},
+            }
+            for place, seed in enumerate(predictions.seeds)
+        ]
+
+    def row(self) -> Row:
+        """The row of results.json: means over seeds, also on the test pairs that are new to training."""
+        predictions = self.predictions
+        metrics = predictions.metrics
+        row: Row = {"name": self.settings.name, "seeds": len(predictions.seeds)}
+        row |= {name: float(metrics[name].mean()) for name in METRICS}
+        row |= {"f1_std": spread(metrics["f1"]), "dev_f1": float(predictions.dev_f1.mean())}
+        row |= {"train_pairs": round(np.mean([len(fold.train) for fold in self.split.folds]))}
+        row |= {"test_pairs": len(predictions.labels)}
+        for name, field in (("new_pairs", "phrase"), ("new_words", "word")):
+            new = self._new_to_training(field)
+            row[name] = int(new.sum())
+            if new.any():
+                row[f"f1_{name}"] = float(
+                    measure(predictions.scores[:, new], predictions.labels[new])["f1"].mean()
+                )
+        return row | {f"published_{name}": value for name, value in self.settings.published.items()}
+
+    def _new_to_training(self, field: str) -> np.ndarray:
+        values = np.array([getattr(pair, field) for pair in self.split.pairs])
+        return np.concatenate([~np.isin(values[fold.test], values[fold.train]) for fold in self.split.folds])
+
+
+def words_without_vectors(settings: SystemSettings, split: Split) -> list[str]:
+    """They are read as zeros, and their pairs still count. If they are most of the words, that is an error."""
+    words = {word: None for pair in split.pairs for word in (pair.word, pair.noun) if word}
+    unknown = unknown_words(settings.vectors, words)
+    if 2 * len(unknown) > len(words):
+        raise UserError(
+            f"{settings.vectors.file or settings.data.file}: {len(unknown)} of {len(words)} words have no vector "
+            f"({', '.join(unknown[:3])}, ...); use plain English words, and vectors that cover them"
+        )
+    return unknown
+
+
+def run_system(
+    settings: SystemSettings, *, split: Split | None = None, progress: Progress | None = None
+) -> Result:
+    """Train and test a system, or return the finished result of the same code on the same inputs."""
+    split = split or load_split(settings.data)
+    words_without_vectors(settings, split)
+    fitted = fit_views(settings)
+    inputs, labels = encode(settings, fitted, split.pairs), split.labels
+    seeds = settings.first_seed + np.arange(1 if settings.network.kind == "cosine" else settings.seeds)
+
+    def build() -> Arrays:
+        return _train_all(
+            settings, inputs, labels, [Job(int(s), f) for s in seeds for f in split.folds], progress
+        )
+
+    examples = [part for fold in split.folds for part in (fold.train, fold.dev, fold.test)]
+    code = (*_TRAINING_CODE, jax.__version__, jax.default_backend())
+    key = digest(
+        settings.network, settings.training, seeds, labels, *jax.tree.leaves(inputs), *examples, *code
+    )
+    found = cached_arrays("results", key, build) if settings.reuse else build()
+    dev_scores, test_scores = (found[name].reshape(len(seeds), -1) for name in ("dev_scores", "test_scores"))
+    test, dev_f1 = split.pooled("test"), measure(dev_scores, labels[split.pooled("dev")])["f1"]
+    phrases = np.array([split.pairs[place].phrase for place in test])
+    return Result(
+        settings,
+        split,
+        Model(settings, fitted, ungroup_arrays("member", found, int(found["members"]))),
+        dev_scores,
+        Predictions(seeds, phrases, labels[test], test_scores, dev_f1),
+        found["best_epochs"].reshape(len(seeds), -1).mean(axis=1),
+        {name: found[name] for name in ("dev_f1", "loss")},
+    )
+
+
+def _train_all(
+    settings: SystemSettings,
+    inputs: Sequence[Sides],
+    labels: np.ndarray,
+    jobs: Sequence[Job],
+    progress: Progress | None,
+) -> Arrays:
+    if settings.network.kind == "cosine":
+        finished: Iterator[tuple[int, Trained]] = enumerate(
+            fit_cosine(settings.network, inputs, labels, job.fold) for job in jobs
+        )
+    else:
+        finished = train(settings.network, settings.training, inputs, labels, jobs)
+    done: dict[int, Trained] = {}
+    best: list[tuple[float, int, Arrays]] = []
+    for place, trained in progress(finished, len(jobs)) if progress else finished:
+        # Only the best weights are kept: all 250 of a cross-validated fusion would take a gigabyte.
+        weights = flatten_dict(trained.params, sep="/")
+        best = sorted([*best, (-max(trained.dev_f1_curve), place, weights)])[: settings.training.keep_models]
+        done[place] = Trained(**{**vars(trained), "params": None})
+    ordered = [done[place] for place in range(len(jobs))]
+    return {
+        "dev_scores": np.concatenate([one.dev_scores for one in ordered]),
+        "test_scores": np.concatenate([one.test_scores for one in ordered]),
+        "best_epochs": np.array([one.best_epoch for one in ordered]),
+        "dev_f1": _mean_curve([one.dev_f1_curve for one in ordered]),
+        "loss": _mean_curve([one.loss_curve for one in ordered]),
+        "members": np.array(len(best)),
+        **group_arrays("member", [weights for _, _, weights in best]),
+    }
+
+
+def _mean_curve(curves: Sequence[Sequence[float]]) -> np.ndarray:
+    """At each epoch, the mean of the seeds that were still training."""
+    epochs = range(max(map(len, curves)))
+    return np.array([np.mean([curve[epoch] for curve in curves if epoch < len(curve)]) for epoch in epochs])
