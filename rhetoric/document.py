@@ -12,10 +12,27 @@ from numpy.typing import ArrayLike
 
 from rhetoric.normalising import normalise, space_form
 from rhetoric.rewriting import Edit, Offsets, Rewrite
+from rhetoric.storage import digest
 
 Location = dict[str, int | str]
 
-LINE_END = re.compile(r"\r*\n|\r")
+# From the largest unit to the smallest.
+LOCATION_KINDS = (
+    "part",
+    "chapter",
+    "section",
+    "act",
+    "scene",
+    "speaker",
+    "page",
+    "paragraph",
+    "verse",
+    "line",
+)
+_COUNTED_KINDS = {"page": "p.", "paragraph": "paragraph", "verse": "verse line", "line": "line"}
+_NUMERAL = re.compile(r"[\d.]+|[IVXLC]+\.?|[ivxlc]+\.?")
+
+LINE_END = re.compile(r"\r\r?\n|[\r\n]")
 _SPACE = re.compile(r"\s+")
 
 
@@ -104,6 +121,11 @@ class Document:
             fragment, start_char = done.replay(fragment, start_char)
         return _SPACE.sub(lambda space: space_form(space[0]), fragment)
 
+    @property
+    def key(self) -> str:
+        """A fingerprint of all that hits in this document depend on, but for its name."""
+        return digest(self.text, self.normal, self._places)
+
     @cached_property
     def word_count(self) -> int:
         """The author's words: what lies between spaces and holds a letter or a digit."""
@@ -120,3 +142,15 @@ class Document:
 
 def _start(place: Place) -> int:
     return place.start
+
+
+def describe_location(location: Location) -> str:
+    """A location as one would cite it: "Act 2, Scene 1, ANNA, line 40"."""
+    kinds = sorted(location, key=lambda kind: LOCATION_KINDS.index(kind) if kind in LOCATION_KINDS else 0)
+    parts = []
+    for kind in kinds:
+        name = str(location[kind])
+        # Headings and speakers name themselves; a bare number needs its kind.
+        is_bare = kind in _COUNTED_KINDS or (kind != "speaker" and _NUMERAL.fullmatch(name))
+        parts.append(f"{_COUNTED_KINDS.get(kind, kind)} {name}" if is_bare else name)
+    return ", ".join(parts)

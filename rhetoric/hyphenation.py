@@ -4,8 +4,10 @@ import re
 import string
 import unicodedata
 from collections.abc import Iterator
-from functools import cache, cached_property
+from functools import cached_property
+from itertools import pairwise
 
+from rhetoric.lexicon import is_english_word
 from rhetoric.rewriting import Edit
 
 # Soft hyphens, and the "not" sign that OCR prints for them, are always the typesetter's.
@@ -15,8 +17,6 @@ _BREAK = re.compile(rf"[-‐‑{_SOFT}](?<=\w.){_LINE_END}(?=(\w{{1,40}}))")
 _LAST_WORD = re.compile(r"\w+$")
 _LONGEST_WORD = 40
 _AROUND_WORDS = string.punctuation + "‘’“”«»—–…"
-# The word list is American.
-_BRITISH_SPELLINGS = (("our", "or"), ("is", "iz"), ("tre", "ter"), ("ence", "ense"), ("ll", "l"))
 
 
 def hyphenation_edits(text: str) -> Iterator[Edit]:
@@ -48,7 +48,7 @@ class _Spellings:
         for word in words:
             for piece in re.split(r"--+|[—–]", _plain(word)):
                 parts = piece.strip(_AROUND_WORDS).split("-")
-                found.update(parts, map("-".join, zip(parts, parts[1:], strict=False)))
+                found.update(parts, map("-".join, pairwise(parts)))
         return found
 
     def has(self, spelling: str) -> bool:
@@ -71,12 +71,4 @@ def _plain(word: str) -> str:
 
 
 def _in_dictionary(word: str) -> bool:
-    word, known = _plain(word), _dictionary()
-    return word in known or any(word.replace(*change) in known for change in _BRITISH_SPELLINGS)
-
-
-@cache
-def _dictionary() -> frozenset[str]:
-    from spellchecker import SpellChecker
-
-    return frozenset(SpellChecker(language="en").word_frequency.dictionary)
+    return is_english_word(_plain(word))

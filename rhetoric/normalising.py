@@ -55,6 +55,7 @@ _MARK_FORMS = {
     "ellipsis": " ... ",
 }
 _SPACE = re.compile(r"\s(?:\s+|(?<! )|(?=[,;:!?](?!\w))|(?<!(?s:..))|\Z)")
+_NOT_LETTERS = re.compile(r"[^A-Za-z0-9]+")
 _TIGHT = re.compile(r"[,;:!?](?!\w)")
 
 
@@ -69,6 +70,13 @@ def normalise(text: str, omitted: Iterable[Edit] = ()) -> tuple[str, tuple[Rewri
         text, done = rewrite(text, find_edits(text))
         passes.append(done)
     return text, tuple(passes)
+
+
+def letters_of(text: str) -> str:
+    """Only the unaccented letters and digits of the normal form, in lower case: what survives any resaving."""
+    if not text.isascii():
+        text, _ = rewrite(text, _character_edits(text))
+    return _NOT_LETTERS.sub("", text).lower()
 
 
 def _character_edits(text: str) -> _Edits:

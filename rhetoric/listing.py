@@ -1,0 +1,126 @@
+"""Findings as text for a terminal, and as rows for a spreadsheet."""
+
+import re
+import shutil
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+from rhetoric.corpus import Findings
+from rhetoric.document import LOCATION_KINDS, describe_location
+from rhetoric.hits import Hit
+from rhetoric.labels import FORMAT, label_cells
+from rhetoric.output import Record, printable
+from rhetoric.results import format_table
+
+_INDENT = " " * 4
+_MAX_WIDTH = 100
+# Stand-ins for the brackets while a passage is wrapped; `printable` has removed any from the text.
+_OPEN, _CLOSE = "\x01", "\x02"
+
+
+def hit_columns(hits: Sequence[Hit]) -> list[str]:
+    """The columns of `find`'s CSV, which are also those of a labels file."""
+    kinds = {"line", *(kind for hit in hits for kind in hit.location)}
+    relation = ["relation"] if any(hit.relation for hit in hits) else []
+    location = [kind for kind in LOCATION_KINDS if kind in kinds]
+    return [
+        "figure",
+        "rank",
+        "score",
+        "label",
+        "words",
+        *relation,
+        "marked",
+        "source",
+        *location,
+        "text",
+        "offsets",
+        "note",
+        "format",
+    ]
+
+
+def hit_rows(findings: Findings, *, explain: bool = False) -> list[dict[str, Any]]:
+    rows = []
+    for hit in findings.hits:
+        label = findings.labels.get(hit.rank)
+        row = {
+            "figure": findings.figure,
+            "rank": hit.rank,
+            "score": round(hit.score, 4),
+            "label": label.label if label else "",
+            "source": hit.source,
+            **hit.location,
+            **label_cells(hit),
+            "offsets": " | ".join(f"{word.start}-{word.end}" for word in hit.words),
+            "note": label.note if label else "",
+            "format": FORMAT,
+        }
+        if hit.relation:
+            row["relation"] = hit.relation
+        if explain:
+            row["reasons"] = "; ".join(
+                f"{reason.text} ({reason.contribution:+.2f})" for reason in hit.reasons
+            )
+        rows.append(row)
+    return rows
+
+
+def hits_as_text(findings: Findings, *, explain: bool = False, colour: bool = False) -> str:
+    """Each hit's rank, score, words and place, then its passage with the words in [brackets], or in colour."""
+    width = min(shutil.get_terminal_size().columns, _MAX_WIDTH) if colour else None
+    marks = {ord(_OPEN): "\x1b[1;33m" if colour else "[", ord(_CLOSE): "\x1b[0m" if colour else "]"}
+    blocks = []
+    for hit in findings.hits:
+        label = findings.labels.get(hit.rank)
+        remarks = [
+            hit.relation,
+            f"score {hit.score:.2f}",
+            "below the threshold" if hit.score < findings.threshold else None,
+            f"labelled {label.label}" if label else None,
+        ]
+        heading = f"{hit.rank:>2}. {' / '.join(hit.quoted_words)}  ({', '.join(filter(None, remarks))})"
+        passage = _marked(hit)
+        if width:  # Only on a terminal: in a file, one line can be searched and pasted.
+            passage = textwrap.fill(passage, max(width - len(_INDENT), 20)).replace("\n", f"\n{_INDENT}")
+        details = [f"{hit.source}, {describe_location(hit.location)}"]
+        if explain:
+            details += [f"{reason.contribution:+7.2f}  {reason.text}" for reason in hit.reasons]
+        lines = [printable(heading), passage.translate(marks), *map(printable, details)]
+        blocks.append(f"\n{_INDENT}".join(lines) + "\n")
+    return "\n".join(blocks)
+
+
+def _marked(hit: Hit) -> str:
+    pieces, copied = [], 0
+    for start, end in sorted(set(hit.marks)):
+        pieces += printable(hit.text[copied:start]), _OPEN, printable(hit.text[start:end]), _CLOSE
+        copied = end
+    return re.sub("\n+", " ¶ ", "".join([*pieces, printable(hit.text[copied:])]))
+
+
+def works_for_people(records: Sequence[Record]) -> list[dict[str, Any]]:
+    """`Work` records with each rate and its interval in one cell."""
+
+    def with_interval(record: Record, name: str) -> str:
+        if record[name] is None:
+            return ""
+        digits = 0 if record[f"{name}_low"] >= 100 else 1 if record[f"{name}_high"] >= 10 else 2
+        rate, low, high = (f"{record[name + end]:,.{digits}f}" for end in ("", "_low", "_high"))
+        return f"{rate} ({low} to {high})"
+
+    rows = []
+    for record in records:
+        row = {"work": record["source"], "words": record["words"], "hits": record["hits"]}
+        row["per 100,000 words (95% interval)"] = with_interval(record, "rate")
+        if "confirmed" in record:
+            row["confirmed"] = record["confirmed"]
+            row["confirmed per 100,000"] = with_interval(record, "confirmed_rate")
+        rows.append(row)
+    return rows
+
+
+def works_as_text(records: Sequence[Record], threshold: float) -> str:
+    table = format_table(works_for_people(records), style="simple")
+    return printable(f"Hits that score {threshold:.3g} or more, in each work:\n\n{table}\n")
