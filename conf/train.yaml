@@ -21,6 +21,7 @@ data:
   train_size: null         # use only the first so many training pairs
   keep_overlap: false      # keep test pairs that the set's own training part repeats, as the paper did
   tuning: false            # put the test pairs away, and test on a held-out part of the training pairs
+  split_seed: 2017         # shuffles the pairs once, for all seeds and systems
 
 vectors:
   file: null               # a word2vec or GloVe file, in place of en_core_web_lg

@@ -31,7 +31,7 @@ def unknown_words(settings: VectorSettings, words: Iterable[str]) -> list[str]:
 
 
 def project(settings: VectorSettings, fitted: Arrays, words: Sequence[str]) -> np.ndarray:
-    """`vector @ matrix + offset` for each word, or its own vector where there is no map. Unknown words are 0."""
+    """Each word's `vector @ matrix + offset`, or its vector if there is no map. Unknown words are 0."""
     vectors = word_vectors(settings).lookup(words)
     if not fitted:
         return vectors
@@ -39,7 +39,7 @@ def project(settings: VectorSettings, fitted: Arrays, words: Sequence[str]) -> n
 
 
 def fit_reduction(settings: VectorSettings) -> Arrays:
-    """The map on to the first `dimensions` principal axes. Vectors no wider than that are left as they are."""
+    """The map on to the first `dimensions` principal axes. Vectors no wider than that stay as they are."""
     vectors = word_vectors(settings)
     if settings.dimensions is None or settings.dimensions >= vectors.table.shape[1]:
         return {}

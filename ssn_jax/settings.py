@@ -34,10 +34,12 @@ class DataSettings:
     train_size: int | None = None
     keep_overlap: bool = False
     tuning: bool = False
+    split_seed: int = 2017
 
     def __post_init__(self) -> None:
         _require_counts("data.", self, "dev_size", "train_size")
         require(self.folds is None or 4 <= self.folds <= 100, "data.folds", self.folds, "between 4 and 100")
+        require(self.split_seed >= 0, "data.split_seed", self.split_seed, "at least 0")
         given = self.dev_file or self.test_file
         require(not (self.folds and given), "data.folds", self.folds, "null with a dev_file or test_file")
 

@@ -9,8 +9,6 @@ from rhetoric.errors import UserError
 from ssn_jax.pairs import Pair
 from ssn_jax.settings import DataSettings
 
-SPLIT_SEED = 2017
-
 
 @dataclass(frozen=True)
 class Corpus:
@@ -56,7 +54,7 @@ def make_split(corpus: Corpus, extras: Sequence[Sequence[Pair]], settings: DataS
     pairs = [pair for part in parts for pair in part]
     pool, dev, test, *extra = np.split(np.arange(len(pairs)), np.cumsum([len(part) for part in parts])[:-1])
     identities = _Identities(pairs)
-    random = np.random.default_rng(SPLIT_SEED)
+    random = np.random.default_rng(settings.split_seed)
     groups = identities.groups(random.permutation(pool))
     count = settings.folds or (None if settings.dev_file or settings.test_file else corpus.folds)
     if count and len(test):
@@ -178,6 +176,6 @@ def _require_both_classes(split: Split, source: str) -> None:
         for name, part in (("training", fold.train), ("development", fold.dev)):
             if len(set(labels[part])) < 2 or not len(fold.test):
                 raise UserError(
-                    f"{source}: the {name} part ({len(part)} pairs) needs both metaphorical and literal pairs, "
+                    f"{source}: the {name} part ({len(part)} pairs) needs pairs of both classes, "
                     "and some must be left to test on; add pairs, or change data.dev_size or data.train_size"
                 )

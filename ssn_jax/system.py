@@ -79,13 +79,13 @@ class Result:
 
 
 def words_without_vectors(settings: SystemSettings, split: Split) -> list[str]:
-    """They are read as zeros, and their pairs still count. If they are most of the words, that is an error."""
+    """They are read as zeros and their pairs still count, unless they are most of the words."""
     words = {word: None for pair in split.pairs for word in (pair.word, pair.noun) if word}
     unknown = unknown_words(settings.vectors, words)
     if 2 * len(unknown) > len(words):
         raise UserError(
-            f"{settings.vectors.file or settings.data.file}: {len(unknown)} of {len(words)} words have no vector "
-            f"({', '.join(unknown[:3])}, ...); use plain English words, and vectors that cover them"
+            f"{settings.vectors.file or settings.data.file}: {len(unknown)} of {len(words)} words have no "
+            f"vector ({', '.join(unknown[:3])}, ...); use plain English words, and vectors that cover them"
         )
     return unknown
 

@@ -98,6 +98,6 @@ class Runner:
             affected = sum(not self._reported.isdisjoint((pair.word, pair.noun)) for pair in test)
             print(
                 f"Words with no vector: {len(fresh)} ({', '.join(fresh[:5])}{', ...' if fresh[5:] else ''}). "
-                f"They are read as zeros and their pairs are kept, {affected} of {len(test)} test pairs among them.",
+                f"They are read as zeros and their pairs are kept (test pairs: {affected} of {len(test)}).",
                 file=sys.stderr,
             )

@@ -11,7 +11,6 @@ from rhetoric.results import Row, format_table
 from ssn_jax.experiments.runner import Runner
 from ssn_jax.pairs import Pair
 from ssn_jax.settings import require
-from ssn_jax.splits import SPLIT_SEED
 from ssn_jax.views import encode, take
 
 
@@ -32,7 +31,7 @@ def phrase_spaces(runner: Runner) -> Outcome:
     )
     first, second = take(encode(system, model.fitted, pairs), np.arange(len(pairs)))[0]
     spaces = {"Added": first + second, "Multiplied": first * second, "Layer m": model.phrase_vectors(pairs)}
-    tsne = TSNE(perplexity=len(pairs) / 5, metric="cosine", method="exact", random_state=SPLIT_SEED)
+    tsne = TSNE(perplexity=len(pairs) / 5, metric="cosine", method="exact", random_state=0)
     maps = {name: tsne.fit_transform(vectors) for name, vectors in spaces.items()}
     _plot(maps, pairs, runner.run_dir / "tsne.png")
 
