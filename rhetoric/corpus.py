@@ -30,7 +30,8 @@ class Findings:
         works: One row for each work, in the order given.
         skipped: The files that could not be searched.
         labels: The readers' label for each rank that has an undisputed one.
-        lost_labels: Labels whose passage is in none of the works.
+        unlisted_labels: All the other labels that were given.
+        lost_labels: Those of them whose passage is in none of the works.
     """
 
     figure: str
@@ -39,6 +40,7 @@ class Findings:
     works: list[Work]
     skipped: list[Skipped]
     labels: dict[int, Label]
+    unlisted_labels: list[Label]
     lost_labels: list[Label]
 
 
@@ -81,6 +83,7 @@ def find_in_files(
             ranking = heapq.nsmallest(top, ranking, key=_best_first)
         progress(result.work)
     ranking.sort(key=_best_first)
+    listed = {label for _, label in ranking}
     order = {source: index for index, source in enumerate(sources.files)}
     return Findings(
         figure=detector.name,
@@ -89,6 +92,7 @@ def find_in_files(
         works=sorted(works, key=lambda work: order[work.source]),
         skipped=sorted(skipped, key=lambda file: order.get(file.source, -1)),
         labels={rank: label for rank, (_, label) in enumerate(ranking, 1) if label},
+        unlisted_labels=[label for label in labels or () if label not in listed],
         lost_labels=[label for label in labels or () if label not in anchored],
     )
 

@@ -125,9 +125,7 @@ def _write(findings: Findings, output: Output, args: argparse.Namespace) -> None
 
         output.write(review_page(findings))
     elif output.format == "csv":
-        output.write(
-            as_csv(listing.hit_rows(findings, explain=args.explain), listing.hit_columns(findings.hits))
-        )
+        output.write(as_csv(listing.hit_rows(findings, explain=args.explain), listing.hit_columns(findings)))
     elif output.format == "jsonl":
         output.write(
             as_jsonl(

@@ -13,7 +13,6 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from rhetoric.errors import UserError
-from rhetoric.hits import Hit
 from rhetoric.normalising import letters_of
 from rhetoric.tables import Header, find_header, read_table
 
@@ -109,16 +108,16 @@ def passage_identity(text: str, marks: Iterable[tuple[int, int]]) -> tuple[str, 
     return tuple(letters_of(text[start:end]) for start, end in pairwise(cuts))
 
 
-def label_cells(hit: Hit) -> dict[str, str]:
-    """The cells by which a row of a CSV file names a hit."""
+def passage_cells(text: str, marks: Sequence[tuple[int, int]]) -> dict[str, str]:
+    """The cells by which a row of a CSV file names a figure: its words, and its passage plain and marked."""
     pieces, copied = [], 0
-    for start, end in sorted(set(hit.marks)):
-        pieces += _without_marks(hit.text[copied:start]), f"[[{hit.text[start:end]}]]"
+    for start, end in sorted(set(marks)):
+        pieces += _without_marks(text[copied:start]), f"[[{text[start:end]}]]"
         copied = end
-    marked = "".join([*pieces, _without_marks(hit.text[copied:])])
+    marked = "".join([*pieces, _without_marks(text[copied:])])
     return {
-        "words": WORD_SEPARATOR.join(hit.quoted_words),
-        "text": hit.text.replace("\n\n", " "),
+        "words": WORD_SEPARATOR.join(text[start:end] for start, end in marks),
+        "text": text.replace("\n\n", " "),
         "marked": marked.replace("\n\n", " "),
     }
 

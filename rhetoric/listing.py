@@ -9,7 +9,7 @@ from typing import Any
 from rhetoric.corpus import Findings
 from rhetoric.document import LOCATION_KINDS, describe_location
 from rhetoric.hits import Hit
-from rhetoric.labels import FORMAT, label_cells
+from rhetoric.labels import FORMAT, Label, passage_cells
 from rhetoric.output import Record, printable
 from rhetoric.results import format_table
 
@@ -19,10 +19,10 @@ _MAX_WIDTH = 100
 _OPEN, _CLOSE = "\x01", "\x02"
 
 
-def hit_columns(hits: Sequence[Hit]) -> list[str]:
+def hit_columns(findings: Findings) -> list[str]:
     """The columns of `find`'s CSV, which are also those of a labels file."""
-    kinds = {"line", *(kind for hit in hits for kind in hit.location)}
-    relation = ["relation"] if any(hit.relation for hit in hits) else []
+    kinds = {"line", *(kind for hit in findings.hits for kind in hit.location)}
+    relation = ["relation"] if findings.figure == "metaphor" else []
     location = [kind for kind in LOCATION_KINDS if kind in kinds]
     return [
         "figure",
@@ -52,7 +52,7 @@ def hit_rows(findings: Findings, *, explain: bool = False) -> list[dict[str, Any
             "label": label.label if label else "",
             "source": hit.source,
             **hit.location,
-            **label_cells(hit),
+            **passage_cells(hit.text, hit.marks),
             "offsets": " | ".join(f"{word.start}-{word.end}" for word in hit.words),
             "note": label.note if label else "",
             "format": FORMAT,
@@ -65,6 +65,14 @@ def hit_rows(findings: Findings, *, explain: bool = False) -> list[dict[str, Any
             )
         rows.append(row)
     return rows
+
+
+def label_row(label: Label) -> dict[str, Any]:
+    """A saved label as a row like those of `hit_rows`."""
+    fields = {
+        name: getattr(label, name) for name in ("figure", "label", "source", "relation", "line", "note")
+    }
+    return fields | passage_cells(label.text, label.marks) | {"format": FORMAT}
 
 
 def hits_as_text(findings: Findings, *, explain: bool = False, colour: bool = False) -> str:
@@ -100,27 +108,23 @@ def _marked(hit: Hit) -> str:
     return re.sub("\n+", " ¶ ", "".join([*pieces, printable(hit.text[copied:])]))
 
 
-def works_for_people(records: Sequence[Record]) -> list[dict[str, Any]]:
-    """`Work` records with each rate and its interval in one cell."""
-
-    def with_interval(record: Record, name: str) -> str:
-        if record[name] is None:
-            return ""
-        digits = 0 if record[f"{name}_low"] >= 100 else 1 if record[f"{name}_high"] >= 10 else 2
-        rate, low, high = (f"{record[name + end]:,.{digits}f}" for end in ("", "_low", "_high"))
-        return f"{rate} ({low} to {high})"
-
-    rows = []
-    for record in records:
-        row = {"work": record["source"], "words": record["words"], "hits": record["hits"]}
-        row["per 100,000 words (95% interval)"] = with_interval(record, "rate")
-        if "confirmed" in record:
-            row["confirmed"] = record["confirmed"]
-            row["confirmed per 100,000"] = with_interval(record, "confirmed_rate")
-        rows.append(row)
-    return rows
+def describe_rate(record: Record, name: str) -> str:
+    """A rate in a `Work` record, with its interval: "2.73 (1.62 to 4.32)"."""
+    if record[name] is None:
+        return ""
+    digits = 0 if record[f"{name}_high"] >= 100 else 1 if record[f"{name}_high"] >= 10 else 2
+    rate, low, high = (f"{record[name + end]:,.{digits}f}" for end in ("", "_low", "_high"))
+    return f"{rate} ({low} to {high})"
 
 
 def works_as_text(records: Sequence[Record], threshold: float) -> str:
-    table = format_table(works_for_people(records), style="simple")
+    rows = []
+    for record in records:
+        row = {"work": record["source"], "words": record["words"], "hits": record["hits"]}
+        row["per 100,000 words (95% interval)"] = describe_rate(record, "rate")
+        if "confirmed" in record:
+            row["confirmed"] = record["confirmed"]
+            row["confirmed per 100,000"] = describe_rate(record, "confirmed_rate")
+        rows.append(row)
+    table = format_table(rows, style="simple")
     return printable(f"Hits that score {threshold:.3g} or more, in each work:\n\n{table}\n")
