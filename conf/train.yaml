@@ -8,7 +8,8 @@ name: starter
 seeds: 25
 first_seed: 0
 reuse: true                # take a finished result of the same code, data and settings from the cache
-views: [skipgram]          # one network per view; several are fused
+views: [skipgram]          # one network per view; several are fused. a+b gives one network both:
+                           # skipgram, attribute, word, concreteness, relation, phrase, context
 
 data:
   name: starter            # a set in ssn_jax/datasets.py: starter, tsv, moh, ...
@@ -22,12 +23,19 @@ data:
   keep_overlap: false      # keep test pairs that the set's own training part repeats, as the paper did
   tuning: false            # put the test pairs away, and test on a held-out part of the training pairs
   split_seed: 2017         # shuffles the pairs once, for all seeds and systems
+  repeat: 1                # an epoch shows the set's own pairs this many times, and the extra ones once
+  balance: false           # show the rarer class more often, up to the count of the other
 
 vectors:
   file: null               # a word2vec or GloVe file, in place of en_core_web_lg
   dimensions: 100          # wider vectors are reduced to this by PCA; null keeps them whole
   attribute_rank: 50       # components of the regression to McRae's norms
   dense_attributes: false  # every layer reads all 2,526 attributes, as in the paper; about 10 times slower
+
+encoder:                   # for the phrase and context views
+  mpnet: [6]               # layers of all-mpnet-base-v2 to average, from 2, 4, ... 12; [] leaves it out
+  roberta: [8]             # the same for roberta-base
+  dimensions: 256          # principal axes kept; null keeps the states whole
 
 network:
   kind: ssn                # ssn, ffn or cosine
@@ -47,6 +55,9 @@ training:
   patience: 5              # epochs without a better development F1 before a seed stops
   refit: false             # then train again, on the development pairs too, up to the best epoch
   keep_models: 1           # the saved model averages this many networks, best development F1 first
+  min_epochs: 1            # no earlier epoch is kept, whatever its development F1
+  dropout: 0.0             # the share of input values that each step hides
+  smoothing: 0.0           # above 0, score with a running average of the weights that keeps this share each step
 
 task: systems              # systems, examples, curve or tsne
 systems: {}                # a table's rows: each name with what it changes in the settings above

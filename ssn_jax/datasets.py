@@ -7,6 +7,7 @@ from pathlib import Path
 
 from rhetoric.downloads import fetch, record_input
 from rhetoric.errors import UserError
+from ssn_jax import corpora
 from ssn_jax.pair_files import read_labelled_pairs
 from ssn_jax.pairs import Pair
 from ssn_jax.settings import DataSettings, require_one_of
@@ -17,6 +18,10 @@ RESOURCES = Path(__file__).parent / "resources"
 
 def _starter() -> Corpus:
     return Corpus(_from_file(RESOURCES / "starter.csv"))
+
+
+def _model_labelled() -> Corpus:
+    return Corpus([*_starter().train, *_from_file(RESOURCES / "model_labelled.csv")])
 
 
 def _tsv() -> Corpus:
@@ -37,10 +42,8 @@ def _moh() -> Corpus:
     sentences: dict[tuple[str, str], list[tuple[str, tuple[int, int]]]] = {}
     with fetch("moh-x/MOH-X_formatted_svo_cleaned.csv").open(encoding="utf-8", newline="") as file:
         for row in csv.DictReader(file):
-            tokens, place = row["sentence"].split(), int(row["verb_idx"])
-            start = sum(len(token) + 1 for token in tokens[:place])
-            span = (start, start + len(tokens[place]))
-            sentences.setdefault((row["verb"], row["arg1"]), []).append((" ".join(tokens), span))
+            marked = corpora.token_span(row["sentence"], int(row["verb_idx"]))
+            sentences.setdefault((row["verb"], row["arg1"]), []).append(marked)
     pairs = []
     for line in fetch("moh-x/MOH-Verb-labels-rels.txt").read_text(encoding="utf-8").splitlines():
         verb, noun, label, code = line.split()
@@ -61,6 +64,11 @@ DATA_SETS: dict[str, Callable[[], Corpus]] = {
     "tsv": _tsv,
     "moh": _moh,
     "gutierrez": _gutierrez,
+    "model_labelled": _model_labelled,
+    "moh_senses": corpora.moh_senses,
+    "trofi": corpora.trofi,
+    "lcc": corpora.lcc,
+    "vua": corpora.vua,
 }
 
 

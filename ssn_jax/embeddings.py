@@ -48,11 +48,16 @@ def fit_reduction(settings: VectorSettings) -> Arrays:
         sample = np.array(vectors.table[:: -(-len(vectors.table) // _PCA_ROWS)])
         mean = sample.mean(axis=0)
         sample -= mean
-        axes = np.linalg.eigh((sample.T @ sample).astype(np.float64)).eigenvectors[:, ::-1]
-        matrix = _with_fixed_signs(axes[:, : settings.dimensions]).astype(np.float32)
+        matrix = principal_axes(sample, settings.dimensions)
         return {"matrix": matrix, "offset": -mean @ matrix}
 
     return cached_arrays("reductions", digest(vectors.key, settings.dimensions), build)
+
+
+def principal_axes(centred: np.ndarray, count: int | None) -> np.ndarray:
+    """The directions in which the rows vary most, as columns."""
+    axes = np.linalg.eigh((centred.T @ centred).astype(np.float64)).eigenvectors[:, ::-1]
+    return _with_fixed_signs(axes[:, :count]).astype(np.float32)
 
 
 def _with_fixed_signs(columns: np.ndarray) -> np.ndarray:

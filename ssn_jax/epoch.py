@@ -29,6 +29,12 @@ class State(NamedTuple):
     # Batches with no gradient since the last update. AdaDelta would only have multiplied its
     # averages by rho for each of them, so the next update makes up for them all at once.
     idle_steps: jax.Array
+    smoothed: Params  # None without `training.smoothing`
+    key: jax.Array  # for dropout
+
+    @property
+    def scoring_params(self) -> Params:
+        return self.params if self.smoothed is None else self.smoothed
 
 
 @dataclass(frozen=True)
@@ -54,23 +60,33 @@ class Learner:
         params = jax.tree.map(
             lambda leaf: np.asarray(INIT_STD * random.standard_normal(leaf.shape), leaf.dtype), shapes.params
         )
-        return state._replace(params=params)
+        smoothed = params if self.training.smoothing else None
+        return state._replace(params=params, smoothed=smoothed, key=np.array([0, seed], np.uint32))
 
     def shapes(self, inputs: Sequence[Sides]) -> State:
         def start(inputs: Sequence[Sides]) -> State:
             params = Network(self.network).init(jax.random.key(0), take(inputs, jnp.zeros(1, int)))
-            return State(params, self.optimiser.init(params), jnp.zeros((), int))
+            return State(
+                params, self.optimiser.init(params), jnp.zeros((), int), None, jnp.zeros(2, "uint32")
+            )
 
         return jax.eval_shape(start, inputs)
 
-    def score(self, params: Params, inputs: Sequence[Sides], batch: jax.Array) -> jax.Array:
-        return jnp.asarray(Network(self.network).apply(params, take(inputs, batch)))
+    def score(
+        self, params: Params, inputs: Sequence[Sides], batch: jax.Array, dropout_key: jax.Array | None = None
+    ) -> jax.Array:
+        views = take(inputs, batch)
+        if dropout_key is not None:
+            views = _dropped(views, self.training.dropout, dropout_key)
+        return jnp.asarray(Network(self.network).apply(params, views))
 
     def epoch(
         self, state: State, inputs: Sequence[Sides], labels: jax.Array, batches: jax.Array
     ) -> tuple[State, jax.Array]:
         """Train on each row of example numbers in turn, and sum the loss. -1 is padding and costs nothing."""
-        step = self._sparse_step if self.sparse and self.training.margin else self._plain_step
+        training = self.training
+        sparse = self.sparse and training.margin and not (training.dropout or training.smoothing)
+        step = self._sparse_step if sparse else self._plain_step
 
         def advance(place: jax.Array, carry: tuple[State, jax.Array]) -> tuple[State, jax.Array]:
             state, loss = step(carry[0], inputs, labels, batches[place])
@@ -79,23 +95,35 @@ class Learner:
         return jax.lax.fori_loop(0, jnp.sum(batches[:, 0] >= 0), advance, (state, jnp.zeros(())))
 
     def _losses(
-        self, params: Params, inputs: Sequence[Sides], labels: jax.Array, batch: jax.Array
+        self,
+        params: Params,
+        inputs: Sequence[Sides],
+        labels: jax.Array,
+        batch: jax.Array,
+        dropout_key: jax.Array | None = None,
     ) -> jax.Array:
-        scores = self.score(params, inputs, batch)
+        scores = self.score(params, inputs, batch, dropout_key)
         return jnp.where(batch >= 0, example_losses(scores, labels[batch], margin=self.training.margin), 0.0)
 
     def _update(self, state: State, gradient: Params) -> State:
         decay = self.training.rho ** state.idle_steps.astype(float)
         averages = jax.tree.map(lambda average: average * decay, state.averages)
         updates, averages = self.optimiser.update(gradient, averages, state.params)
-        return State(optax.apply_updates(state.params, updates), averages, jnp.zeros((), int))
+        params, smoothed = optax.apply_updates(state.params, updates), state.smoothed
+        if smoothed is not None:
+            smoothed = optax.incremental_update(params, smoothed, 1 - self.training.smoothing)
+        return State(params, averages, jnp.zeros((), int), smoothed, state.key)
 
     def _plain_step(
         self, state: State, inputs: Sequence[Sides], labels: jax.Array, batch: jax.Array
     ) -> tuple[State, jax.Array]:
-        loss, gradient = jax.value_and_grad(lambda p: self._losses(p, inputs, labels, batch).sum())(
-            state.params
-        )
+        dropout_key = None
+        if self.training.dropout:
+            key, dropout_key = jax.random.split(state.key)
+            state = state._replace(key=key)
+        loss, gradient = jax.value_and_grad(
+            lambda p: self._losses(p, inputs, labels, batch, dropout_key).sum()
+        )(state.params)
         return self._update(state, gradient), loss
 
     def _sparse_step(
@@ -125,6 +153,23 @@ class Learner:
             return state._replace(idle_steps=state.idle_steps + 1)
 
         return jax.lax.cond(active > 0, learn, idle, state), losses.sum()
+
+
+def _dropped(views: Any, rate: float, key: jax.Array) -> Any:
+    """Hide a share of the input values, and scale up the rest.
+
+    Drawing a number for every value would cost more than the network does, so the examples of a batch
+    read one random strip, each from its own random offset.
+    """
+    sides, layout = jax.tree.flatten(views)
+    count, width = len(sides[0]), max(side.shape[1] for side in sides)
+    draws = jax.random.uniform(key, (2 * width + len(sides) * count,))
+    strip = (draws[: 2 * width] >= rate) / (1 - rate)
+    offsets = (draws[2 * width :].reshape(len(sides), count) * width).astype(int)
+    masks = jax.vmap(jax.vmap(lambda offset: jax.lax.dynamic_slice(strip, (offset,), (width,))))(offsets)
+    return layout.unflatten(
+        [side * mask[:, : side.shape[1]] for side, mask in zip(sides, masks, strict=True)]
+    )
 
 
 def _at_dense_layers(

@@ -14,7 +14,7 @@ from rhetoric.storage import Arrays, load_arrays, save_arrays
 from ssn_jax.embeddings import unknown_words, word_vectors
 from ssn_jax.pairs import Pair
 from ssn_jax.settings import NetworkSettings, SystemSettings, settings_from_dict
-from ssn_jax.views import encode, take
+from ssn_jax.views import encode, group_arrays, take, ungroup_arrays
 
 FORMAT = 1
 MODEL_FILE = "model.npz"
@@ -65,22 +65,6 @@ def _forward(network: NetworkSettings, layer: str | None) -> Callable[..., Any]:
         return state["intermediates"]["view0"][layer][0] if layer else scores
 
     return jax.jit(forward)
-
-
-def group_arrays(prefix: str, groups: Sequence[Arrays]) -> Arrays:
-    return {
-        f"{prefix}{place}/{name}": array
-        for place, group in enumerate(groups)
-        for name, array in group.items()
-    }
-
-
-def ungroup_arrays(prefix: str, arrays: Arrays, count: int) -> list[Arrays]:
-    starts = [f"{prefix}{place}/" for place in range(count)]
-    return [
-        {name.removeprefix(start): arrays[name] for name in arrays if name.startswith(start)}
-        for start in starts
-    ]
 
 
 def save_model(model: Model, path: Path) -> None:

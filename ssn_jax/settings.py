@@ -35,9 +35,12 @@ class DataSettings:
     keep_overlap: bool = False
     tuning: bool = False
     split_seed: int = 2017
+    repeat: int = 1
+    balance: bool = False
 
     def __post_init__(self) -> None:
         _require_counts("data.", self, "dev_size", "train_size")
+        _require_counts("data.", self, "repeat", most=100)
         require(self.folds is None or 4 <= self.folds <= 100, "data.folds", self.folds, "between 4 and 100")
         require(self.split_seed >= 0, "data.split_seed", self.split_seed, "at least 0")
         given = self.dev_file or self.test_file
@@ -54,6 +57,19 @@ class VectorSettings:
     def __post_init__(self) -> None:
         _require_counts("vectors.", self, "dimensions")
         _require_counts("vectors.", self, "attribute_rank", most=500)
+
+
+@dataclass(frozen=True)
+class EncoderSettings:
+    mpnet: list[int] = field(default_factory=lambda: [6])
+    roberta: list[int] = field(default_factory=lambda: [8])
+    dimensions: int | None = 256
+
+    def __post_init__(self) -> None:
+        _require_counts("encoder.", self, "dimensions")
+        require(
+            bool(self.mpnet or self.roberta), "encoder.roberta", [], "some layers if encoder.mpnet has none"
+        )
 
 
 @dataclass(frozen=True)
@@ -82,6 +98,9 @@ class TrainingSettings:
     patience: int = 5
     refit: bool = False
     keep_models: int = 1
+    min_epochs: int = 1
+    dropout: float = 0.0
+    smoothing: float = 0.0
 
     def __post_init__(self) -> None:
         _require_counts(
@@ -91,6 +110,9 @@ class TrainingSettings:
         require(0 <= self.rho < 1, "training.rho", self.rho, "at least 0 and below 1")
         require(0 < self.eps < 1, "training.eps", self.eps, "between 0 and 1")
         require(0 <= self.margin < 0.5, "training.margin", self.margin, "at least 0 and below 0.5")
+        require(0 <= self.dropout <= 0.9, "training.dropout", self.dropout, "between 0 and 0.9")
+        require(0 <= self.smoothing < 1, "training.smoothing", self.smoothing, "at least 0 and below 1")
+        _require_counts("training.", self, "min_epochs", most=self.max_epochs)
 
 
 @dataclass(frozen=True)
@@ -102,6 +124,7 @@ class SystemSettings:
     views: list[str] = field(default_factory=lambda: ["skipgram"])
     data: DataSettings = field(default_factory=DataSettings)
     vectors: VectorSettings = field(default_factory=VectorSettings)
+    encoder: EncoderSettings = field(default_factory=EncoderSettings)
     network: NetworkSettings = field(default_factory=NetworkSettings)
     training: TrainingSettings = field(default_factory=TrainingSettings)
     published: dict[str, float] = field(default_factory=dict)

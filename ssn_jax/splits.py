@@ -76,11 +76,19 @@ def make_split(corpus: Corpus, extras: Sequence[Sequence[Pair]], settings: DataS
                 [(pairs[place].phrase, pairs[place].sentence) in seen for place in fresh], bool
             )
             train = np.concatenate([train, fresh[~repeated]])
-        return Fold(train[: settings.train_size], fold.dev, fold.test)
+        train = train[: settings.train_size]
+        train = np.concatenate([train, *[train[train < len(pool)]] * (settings.repeat - 1)])
+        return Fold(_balanced(train, pairs) if settings.balance else train, fold.dev, fold.test)
 
     split = Split(pairs, [finish(fold) for fold in folds])
     _require_both_classes(split, settings.file or settings.name)
     return split
+
+
+def _balanced(train: np.ndarray, pairs: Sequence[Pair]) -> np.ndarray:
+    metaphorical = np.array([pairs[place].label == 1 for place in train], bool)
+    rarer, commoner = sorted((train[metaphorical], train[~metaphorical]), key=len)
+    return np.concatenate([commoner, np.resize(rarer, len(commoner))]) if len(rarer) else train
 
 
 def _absent(pool: np.ndarray, fold: Fold) -> np.ndarray:

@@ -16,12 +16,12 @@ from ssn_jax.cosine import fit_cosine
 from ssn_jax.datasets import load_split
 from ssn_jax.embeddings import unknown_words
 from ssn_jax.metrics import METRICS, measure, spread
-from ssn_jax.model import Model, group_arrays, ungroup_arrays
+from ssn_jax.model import Model
 from ssn_jax.predictions import Predictions
 from ssn_jax.settings import SystemSettings
 from ssn_jax.splits import Split
 from ssn_jax.training import Job, Trained, train
-from ssn_jax.views import Sides, encode, fit_views
+from ssn_jax.views import Sides, encode, fit_views, group_arrays, ungroup_arrays
 
 # An edit to any of these files may change results, so it stops earlier ones from being reused.
 _TRAINING_CODE = [
@@ -62,7 +62,7 @@ class Result:
         row: Row = {"name": self.settings.name, "seeds": len(predictions.seeds)}
         row |= {name: float(metrics[name].mean()) for name in METRICS}
         row |= {"f1_std": spread(metrics["f1"]), "dev_f1": float(predictions.dev_f1.mean())}
-        row |= {"train_pairs": round(np.mean([len(fold.train) for fold in self.split.folds]))}
+        row |= {"train_pairs": round(np.mean([len(set(fold.train)) for fold in self.split.folds]))}
         row |= {"test_pairs": len(predictions.labels)}
         for name, field in (("new_pairs", "phrase"), ("new_words", "word")):
             new = self._new_to_training(field)

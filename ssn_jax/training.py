@@ -123,7 +123,7 @@ class _Trainer:
             for lane, scores in enumerate(self._scores(params, dev)):
                 if epoch <= limits[lane]:
                     f1 = float(measure(scores, self.labels[dev[lane]])["f1"])
-                    if f1 > max(f1_curves[lane], default=-1):
+                    if f1 > max(f1_curves[lane][self.settings.min_epochs - 1 :], default=-1):
                         best[lane] = (epoch, scores, _lane(params, lane))
                         limits[lane] = min(epoch + self.settings.patience, self.settings.max_epochs)
                     f1_curves[lane].append(f1)
@@ -150,10 +150,11 @@ class _Trainer:
                 shuffler.permutation(own) if epoch <= limit else own[:0]
                 for shuffler, own, limit in zip(shufflers, examples, limits, strict=True)
             ]
-            size = self.settings.batch_size
-            batches = self._padded(orders, len(self.labels), size).reshape(self.lanes, -1, size)
+            size, count = self.settings.batch_size, len(self.labels)
+            room = count * -(-max(map(len, examples)) // count)  # Repeated examples may need more.
+            batches = self._padded(orders, room, size).reshape(self.lanes, -1, size)
             state, losses = self.epoch(state, self.inputs, self.device_labels, batches)
-            yield epoch, state.params, np.asarray(losses)
+            yield epoch, state.scoring_params, np.asarray(losses)
 
     def _scores(self, params: Params, examples: Sequence[np.ndarray]) -> list[np.ndarray]:
         padded = self._padded(examples, max(map(len, examples)), SCORING_BLOCK)
