@@ -1,0 +1,91 @@
+"""Time 25 seeds of the metaphor network on TSV against the same job in eager PyTorch.
+
+    python scripts/bench_training.py --torch-python PATH_TO_A_PYTHON_WITH_TORCH
+
+Both sides get the same vectors, split, batch size, optimiser and stopping rule, and all the cores. Each is
+timed as a whole process, start-up included, with downloads and caches in place.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+import numpy as np
+
+from rhetoric.results import format_table, read_results
+from ssn_jax.datasets import load_split
+from ssn_jax.settings import DataSettings, SystemSettings, VectorSettings
+from ssn_jax.views import encode, fit_views, take
+
+VIEWS = {"tsv_skipgram": ["skipgram"], "tsv_fusion": ["skipgram", "attribute"]}
+BASELINES = [("tsv_skipgram", "dense"), ("tsv_fusion", "low-rank"), ("tsv_fusion", "dense")]
+
+
+def timed(command: list[str]) -> tuple[float, float, str]:
+    """Seconds, peak memory in GB, and standard output."""
+    started = time.perf_counter()
+    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+        output = process.stdout.read()
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit(f"failed: {' '.join(command)}")
+    return time.perf_counter() - started, usage.ru_maxrss / 1e6, output
+
+
+def train_command(experiment: str, folder: Path, *overrides: str) -> list[str]:
+    options = [f"+exp={experiment}", "reuse=false", f"hydra.run.dir={folder}", *overrides]
+    return [sys.executable, "-m", "ssn_jax.train", *options]
+
+
+def export(experiment: str, dense: bool, path: Path) -> None:
+    data, vectors = DataSettings(name="tsv", keep_overlap=True), VectorSettings(dense_attributes=dense)
+    settings = SystemSettings(views=VIEWS[experiment], data=data, vectors=vectors)
+    split = load_split(data)
+    views = take(encode(settings, fit_views(settings), split.pairs), np.arange(len(split.pairs)))
+    sides = {f"{side}{place}": view[at] for place, view in enumerate(views) for at, side in enumerate("ab")}
+    np.savez(path, labels=split.labels, **vars(split.folds[0]), **sides)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("--torch-python", default=sys.executable, help="PyTorch is no dependency of ours")
+    parser.add_argument("--seeds", type=int, default=25)
+    args = parser.parse_args()
+    rows, ours = [], {}
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        for experiment in VIEWS:
+            shortest = train_command(experiment, folder, "seeds=1", "training.max_epochs=1")
+            timed(shortest)
+            start_up = timed(shortest)[0]
+            seconds, memory, _ = timed(train_command(experiment, folder, f"seeds={args.seeds}"))
+            ours[experiment] = seconds
+            measured = {"seconds": seconds, "GB": memory, "F1": read_results(folder)[0]["f1"]}
+            rows.append({"system": experiment, "program": "ssn_jax", **measured, "one-epoch run": start_up})
+        for experiment, form in BASELINES:
+            export(experiment, form == "dense", folder / "inputs.npz")
+            baseline = Path(__file__).with_name("torch_baseline.py")
+            seconds, memory, output = timed(
+                [args.torch_python, str(baseline), str(folder / "inputs.npz"), str(args.seeds)]
+            )
+            measured = {"seconds": seconds, "GB": memory, "F1": json.loads(output)["f1"]}
+            rows.append(
+                {
+                    "system": experiment,
+                    "program": f"PyTorch, {form}",
+                    **measured,
+                    "times ours": seconds / ours[experiment],
+                }
+            )
+    print(format_table(sorted(rows, key=lambda row: row["system"], reverse=True)))
+
+
+if __name__ == "__main__":
+    main()

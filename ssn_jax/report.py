@@ -1,0 +1,42 @@
+"""Compare finished runs or sweeps over their seeds, and say which differences the test set supports."""
+
+import argparse
+import sys
+from pathlib import Path
+
+from rhetoric.errors import friendly_errors
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python -m ssn_jax.report", description=__doc__)
+    parser.add_argument("runs", nargs="+", type=Path, metavar="RUN_DIR", help="a run, or a folder of runs")
+    parser.add_argument(
+        "--baseline", metavar="NAME", help="the system to test the others against (the first)"
+    )
+    parser.add_argument(
+        "-o",
+        "--output",
+        type=Path,
+        metavar="DIR",
+        help="where tables and plots go (a new folder in outputs/report)",
+    )
+    args = parser.parse_args()
+    with friendly_errors():
+        from datetime import datetime
+
+        from rhetoric.results import format_table, write_tables
+        from ssn_jax.comparison import compare
+        from ssn_jax.runs import find_entries
+
+        entries, unfinished = find_entries(args.runs)
+        for run_dir in unfinished:
+            print(f"{run_dir}: left out, as it did not finish", file=sys.stderr)
+        folder = args.output or Path("outputs", "report", f"{datetime.now():%Y-%m-%d_%H-%M-%S_%f}")
+        tables = compare(entries, args.baseline, folder)
+        write_tables(folder, tables)
+        print("\n\n".join(map(format_table, tables.values())))
+        print(f"Saved in {folder}", file=sys.stderr)
+
+
+if __name__ == "__main__":
+    main()
