@@ -65,4 +65,4 @@ published: {}              # accuracy, precision, recall and f1 to show beside o
 other_authors: []          # published rows that have no counterpart here
 curve_step: 500            # task=curve: training pairs between points
 examples: 16               # task=examples: rows
-phrases: 50                # task=tsne: points
+phrases: 40                # task=tsne: points

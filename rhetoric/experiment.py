@@ -2,6 +2,7 @@
 
 import difflib
 import functools
+import os
 import platform
 import sys
 import time
@@ -13,6 +14,7 @@ from typing import Any, TypeVar, cast
 
 import hydra
 from hydra.core.hydra_config import HydraConfig
+from hydra.errors import HydraException, MissingConfigException, OverrideParseException
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import ConfigKeyError, OmegaConfBaseException
 
@@ -46,8 +48,13 @@ def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome])
             _record(run, config, Path(HydraConfig.get().runtime.output_dir))
 
     primary = CONF_DIR / config_name
+    # Otherwise Hydra prints its own errors, with advice that suits its developers more than our users.
+    os.environ["HYDRA_FULL_ERROR"] = "1"
     with friendly_errors():
-        hydra.main(str(primary.parent), primary.name, version_base="1.3")(task)()
+        try:
+            hydra.main(str(primary.parent), primary.name, version_base="1.3")(task)()
+        except HydraException as error:
+            raise _hydra_error(error) from error
 
 
 def _record(run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_dir: Path) -> None:
@@ -92,6 +99,20 @@ def _unfreeze(node: DictConfig) -> None:
     for _, child in node.items_ex(resolve=False):
         if OmegaConf.is_config(child):
             _unfreeze(child) if isinstance(child, DictConfig) else OmegaConf.set_readonly(child, False)
+
+
+def _hydra_error(error: HydraException) -> UserError:
+    first_line = str(error).strip().splitlines()[0].rstrip(".")
+    if isinstance(error, MissingConfigException):
+        return UserError(
+            f"there is no {error.missing_cfg_file}; choose from {', '.join(error.options or ())}"
+        )
+    if isinstance(error, OverrideParseException):
+        return UserError(
+            f"cannot read {error.override}; write key=value, and quote a value that has commas, brackets "
+            "or accents twice over: \"key='value'\""
+        )
+    return UserError(f"{first_line}; --help lists the settings")
 
 
 def _setting_error(error: OmegaConfBaseException) -> UserError:

@@ -8,6 +8,7 @@ from pathlib import Path
 from rhetoric.errors import UserError
 from rhetoric.labels import Label, read_labels
 from rhetoric.tables import Row, find_header, read_table
+from ssn_jax.inflection import noun_form, word_form
 from ssn_jax.pairs import RELATIONS, Pair
 
 _COLUMNS = {
@@ -33,8 +34,38 @@ _RELATIONS = {
     **dict.fromkeys(("subject", "subj", "sv", "vs", "nsubj", "verb-subject"), "subject"),
     **dict.fromkeys(("object", "obj", "vo", "io", "dobj", "verb-object"), "object"),
 }
+_SMALL_WORDS = frozenset(
+    [
+        "a",
+        "an",
+        "the",
+        "to",
+        "my",
+        "your",
+        "his",
+        "her",
+        "its",
+        "our",
+        "their",
+        "one's",
+        "someone's",
+        "this",
+        "that",
+        "these",
+        "those",
+    ]
+)
+_PUNCTUATION = ".,;:!?'\"‘“”()[]*_"
+
+_TITLE_ROWS = 5
 
 Cells = dict[str, str]
+
+
+def pair_from_phrase(phrase: str) -> Pair:
+    """The pair in "Bitter memories", "to swallow one's pride" or, with its relation, "soar price subject"."""
+    cells = _by_position(phrase.split(), None, labelled=False)
+    return Pair(*_two_words(cells["phrase"]), _RELATIONS.get(cells.get("relation", "").lower()))
 
 
 def read_pairs(path: Path | str, *, encoding: str | None = None) -> list[tuple[str, Pair]]:
@@ -60,7 +91,12 @@ def read_labelled_pairs(path: Path | str) -> list[Pair]:
 def _from_review(label: Label) -> Pair:
     word, noun = label.words
     return Pair(
-        word.lower(), noun.lower(), label.relation, label.text, label.marks[0], int(label.label == "true")
+        word_form(word, label.relation),
+        noun_form(noun),
+        label.relation,
+        label.text,
+        label.marks[0],
+        int(label.label == "true"),
     )
 
 
@@ -70,11 +106,10 @@ def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator
         phrase = (
             f"{cells['word']} {cells['noun']}" if "word" in cells and "noun" in cells else cells["phrase"]
         )
-        words = [cells["word"], cells["noun"]] if cells.get("word") and cells.get("noun") else phrase.split()
-        if len(words) != 2:
-            raise UserError(
-                f"{place}: {phrase.strip()[:60]!r} is not a pair; give the adjective or verb, then the noun"
-            )
+        if cells.get("word") and cells.get("noun"):
+            word, noun = cells["word"].lower(), cells["noun"].lower()
+        else:
+            word, noun = _two_words(phrase, f"{place}: ")
         label = _LABELS.get(cells.get("label", "").lower())
         if labelled and label is None:
             found = (
@@ -86,9 +121,20 @@ def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator
             raise UserError(
                 f"{place}: the relation {cells['relation'][:30]!r} is not one of {', '.join(RELATIONS)}"
             )
-        word, noun = (word.lower() for word in words)
         sentence = cells.get("sentence") or None
         yield phrase, Pair(word, noun, relation, sentence, _span(word, sentence), label)
+
+
+def _two_words(phrase: str, place: str = "") -> tuple[str, str]:
+    """In lower case, without the punctuation round them or the articles and possessives among them."""
+    words = [word.strip(_PUNCTUATION) for word in phrase.lower().replace("’", "'").split()]
+    if len(words) > 2:
+        words = [word for word in words if word not in _SMALL_WORDS]
+    if len(words := list(filter(None, words))) != 2:
+        raise UserError(
+            f"{place}{phrase.strip()[:60]!r} is not a pair; give the adjective or verb, then the noun"
+        )
+    return words[0], words[1]
 
 
 def _span(word: str, sentence: str | None) -> tuple[int, int] | None:
@@ -107,12 +153,17 @@ def _records(rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells]]
     # "head word" or "second phrase" in a list is a pair, not a header.
     if header and not _is_data(rows, header.line, len(header.columns)):
         return header.records()
-    split = [(line, " ".join(cells).split()) for line, cells in rows]
-    label_at = _label_place([words for _, words in split])
+    label_at = _label_place([_words(row) for row in rows])
     if label_at is not None:
-        # Above the first labelled row, a line that could not be a pair with its label missing is a title.
-        split = list(dropwhile(lambda row: _is_title(row[1], label_at), split[:5])) + split[5:]
-    return ((line, _by_position(words, label_at, labelled)) for line, words in split)
+        rows = [
+            *dropwhile(lambda row: _is_title(row, rows[-1], label_at), rows[:_TITLE_ROWS]),
+            *rows[_TITLE_ROWS:],
+        ]
+    return ((row.line, _by_position(_words(row), label_at, labelled)) for row in rows)
+
+
+def _words(row: Row) -> list[str]:
+    return " ".join(row.cells).split()
 
 
 def _is_data(rows: Sequence[Row], line: int, columns_named: int) -> bool:
@@ -129,15 +180,21 @@ def _label_place(rows: Sequence[list[str]]) -> int | None:
     return best if counts[best] and 2 * counts[best] >= len(rows) - 2 else None
 
 
-def _is_title(words: list[str], label_at: int) -> bool:
+def _is_title(row: Row, typical: Row, label_at: int) -> bool:
+    """A row above the labelled ones that could not be one of them with its label missing."""
+    words = _words(row)
     has_label = len(words) > label_at and (words[label_at].lower() in _LABELS or words[label_at].isdigit())
-    return not has_label and len(words) != 2
+    return not has_label and (len(words) != 2 or len(row.cells) < len(typical.cells) - 1)
 
 
 def _by_position(words: list[str], label_at: int | None, labelled: bool) -> Cells:
     cells = {}
     if len(words) > 2 and (label_at is not None or labelled):
         cells["label"] = words.pop(label_at or 0)
-    if len(words) == 3 and words[2].lower() in _RELATIONS:
+    if (
+        len(words) == 3
+        and words[2].lower() in _RELATIONS
+        and _SMALL_WORDS.isdisjoint(map(str.lower, words[:2]))
+    ):
         cells["relation"] = words.pop()
     return {**cells, "phrase": " ".join(words)}

@@ -81,6 +81,7 @@ def _over_lanes(
 ) -> Callable[..., Any]:
     """Compile a one-seed function for arguments and results with a leading axis of lanes."""
 
+    @functools.wraps(function)
     def single(*arguments: Any) -> Any:
         # Under vmap, even of width 1, a branch would cost as much as all its alternatives.
         unstacked = [

@@ -147,7 +147,7 @@ def _parse_lines(path: Path, lines: list[tuple[int, str]], width: int) -> Block:
     number, text = lines[0]
     fields = re.split(" +", text)
     # GloVe's 840B table has a few words with spaces in them, such as ". . .".
-    if len(fields) > width and not re.fullmatch(r"-?\d*\.\d+(e.*)?", fields[-width - 1]):
+    if len(fields) > width and not re.fullmatch(r"-?\d*\.?\d+(e.*)?", fields[-width - 1]):
         with suppress(ValueError):
             return [" ".join(fields[:-width])], np.array([fields[-width:]], np.float32)
     raise UserError(

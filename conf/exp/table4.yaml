@@ -8,6 +8,7 @@ defaults:
   - /exp/moh_skipgram@systems.moh_skipgram
   - /exp/moh_attribute@systems.moh_attribute
   - /exp/moh_fusion@systems.moh_fusion
+  - /exp/moh_skipgram_squared@systems.moh_skipgram_squared
   - _self_
 
 name: table4

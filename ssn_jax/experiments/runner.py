@@ -29,7 +29,7 @@ class ExperimentSettings(SystemSettings):
     other_authors: list[Any] = field(default_factory=list)
     curve_step: int = 500
     examples: int = 16
-    phrases: int = 50
+    phrases: int = 40
     wandb: Any = None
 
     def __post_init__(self) -> None:
@@ -83,6 +83,8 @@ class Runner:
         """The summary and curves are those of the system named like the experiment, or else the last."""
         headline = next((one for one in results if one.settings.name == self.settings.name), results[-1])
         row = headline.row()
+        if headline.settings.network.kind != "cosine":
+            _plot_training(headline, self.run_dir / "training.png")
         return Outcome(
             [result.row() for result in results],
             {"dev_f1": row["dev_f1"], "test_f1": row["f1"]},
@@ -101,3 +103,17 @@ class Runner:
                 f"They are read as zeros and their pairs are kept (test pairs: {affected} of {len(test)}).",
                 file=sys.stderr,
             )
+
+
+def _plot_training(result: Result, path: Path) -> None:
+    from rhetoric.plots import figure, save_figure
+
+    canvas, panels = figure(width=6.0, height=2.6, columns=2)
+    for axes, name, label in zip(
+        panels, ("loss", "dev_f1"), ("Training loss", "Development F1 (%)"), strict=True
+    ):
+        axes.plot(range(1, len(result.curves[name]) + 1), result.curves[name], marker=".")
+        axes.set(xlabel="Epoch", ylabel=label)
+        axes.locator_params(axis="x", integer=True)
+    canvas.suptitle(f"{result.settings.name}: mean of the seeds still training", fontsize=10)
+    save_figure(canvas, path)

@@ -57,7 +57,8 @@ def _sample(shuffled: Sequence[Pair], count: int) -> list[Pair]:
     """A literal and a metaphorical use of each adjective, preferring the adjectives that have both."""
     uses: dict[str, dict[int | None, Pair]] = {}
     for pair in shuffled:
-        uses.setdefault(pair.word, {}).setdefault(pair.label, pair)
+        if not any(other.noun == pair.noun for other in uses.setdefault(pair.word, {}).values()):
+            uses[pair.word].setdefault(pair.label, pair)
     return [pair for both in sorted(uses.values(), key=len, reverse=True) for pair in both.values()][:count]
 
 
@@ -87,8 +88,8 @@ def _label(axes: Any, points: np.ndarray, phrases: Sequence[str], colours: Seque
     pixels = axes.transData.transform(points)
     taken = np.hstack([pixels - 4, pixels + 4])
     angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)
-    directions = np.tile(np.column_stack([np.cos(angles), np.sin(angles)]), (12, 1))
-    gaps = np.repeat(5 + 6 * np.arange(12), len(angles))
+    directions = np.tile(np.column_stack([np.cos(angles), np.sin(angles)]), (24, 1))
+    gaps = np.repeat(5 + 6 * np.arange(24), len(angles))
     for point, pixel, phrase, colour in zip(points, pixels, phrases, colours, strict=True):
         text = axes.text(*point, phrase, fontsize=7, color=colour, ha="center", va="center")
         half = text.get_window_extent().size / 2 + 0.5

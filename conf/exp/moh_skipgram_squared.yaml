@@ -1,0 +1,6 @@
+# @package _global_
+# Not the paper's set-up: moh_skipgram with plain squared loss, chosen with +exp=moh_diagnosis.
+# python -m ssn_jax.train +exp=moh_skipgram_squared    (scores and times: docs/metaphor-results.md)
+name: moh_skipgram_squared
+data: {name: moh}
+training: {margin: 0.0}
