@@ -48,6 +48,11 @@ class Column:
     def take(self, tokens: Indices | Mask | slice) -> Column:
         return Column(self.ids[tokens], self.values)
 
+    def compact(self) -> Column:
+        """The same strings, without the values that no token has."""
+        used, ids = np.unique(self.ids, return_inverse=True)
+        return Column(ids.astype(np.int32), tuple(self.values[i] for i in used))
+
     def map(self, function: Callable[[str], str]) -> Column:
         mapped = Column.of(map(function, self.values))
         return Column(mapped.ids[self.ids], mapped.values)

@@ -1,0 +1,81 @@
+"""`python -m chiasmus.evaluate +exp=NAME`: average precision of rankers over a whole corpus."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from omegaconf import DictConfig
+
+from chiasmus.settings import Settings, run_command
+from rhetoric.errors import UserError
+from rhetoric.experiment import Outcome, checked
+from rhetoric.results import Row, format_table
+
+
+@dataclass(frozen=True)
+class EvaluateSettings(Settings):
+    systems: list[str] = field(default_factory=list)
+    merge: bool | None = None
+    published: dict[str, dict[str, float]] = field(default_factory=dict)
+
+
+def run(config: DictConfig, run_dir: Path) -> Outcome:
+    from chiasmus import evaluation
+    from chiasmus.metrics import at_threshold, measure
+
+    settings = checked(EvaluateSettings, config)
+    rankers = {system: settings.ranker(system) for system in settings.systems}
+    if settings.model:
+        rankers["model" if settings.model in rankers or Path(settings.model).exists() else settings.model] = (
+            settings.ranker(settings.model)
+        )
+    if not rankers:
+        raise UserError("setting systems is empty; name a ranker in it, or give one with --model")
+    corpus, agreements = settings.load_corpus()
+
+    merge = True if settings.merge is None and settings.labels else settings.merge
+    unmerged = {name: r for name, r in rankers.items() if not (r.match == "root" if merge is None else merge)}
+    if unmerged or any(ranker.match == "lemma" for ranker in rankers.values()):
+        corpus = corpus.parsed(settings.processes)
+    limits = {"top": settings.top, "window": settings.window}
+    ranked = evaluation.rank_unmerged(corpus, unmerged, **limits)
+    tops = {
+        name: ranked.get(name) or evaluation.rank_merged(corpus, ranker, **limits, workers=settings.processes)
+        for name, ranker in rankers.items()
+    }
+
+    # The paper's figures stand only beside the paper's set-up.
+    as_published = not (settings.labels or any(weight is not None for weight in settings.weights.values()))
+    published = settings.published.get(corpus.name, {}) if as_published else {}
+    rows: list[Row] = [
+        {"name": name}
+        | measure(top.verdicts, corpus.gold, pooled=corpus.pooled)
+        | ({} if name in unmerged else at_threshold(top.verdicts, top.scores, rankers[name].threshold))
+        | ({"published_ap": published[name]} if name in published else {})
+        for name, top in tops.items()
+    ]
+    curves = evaluation.precision_curves(corpus, tops)
+    evaluation.plot_precision(corpus, curves, run_dir / "precision_recall.png")
+    table = [readable(row) for row in rows]
+    print(format_table(table, digits=2))
+    tables = {"table": table, "ranking": evaluation.listing(corpus, tops)}
+    summary = {
+        f"{row['name']}/{key}": row[key] for row in rows for key in ("ap_judged", "ap_strict") if row[key]
+    }
+    return Outcome(rows, summary, curves, tables | ({"agreement": agreements} if agreements else {}))
+
+
+def readable(row: Row) -> Row:
+    """A results row with each interval beside its figure."""
+    shown = {"name": row["name"]}
+    for metric in ("ap_judged", "ap_strict"):
+        if row[metric] is not None:
+            shown[metric] = f"{row[metric]:.1f} ({row[f'{metric}_low']:.0f} to {row[f'{metric}_high']:.0f})"
+    return shown | {
+        key: row[key]
+        for key in ("published_ap", "judged", "found", "gold", "hits", "hits_true")
+        if key in row
+    }
+
+
+if __name__ == "__main__":
+    run_command("evaluate", run)

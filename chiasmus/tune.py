@@ -1,0 +1,198 @@
+"""`python -m chiasmus.tune +exp=NAME`: chooses weights on a training corpus, and writes a weights file."""
+
+import math
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from omegaconf import DictConfig
+
+from chiasmus.corpora import TEST_CORPORA, Corpus, examples
+from chiasmus.features import FEATURES
+from chiasmus.judgments import Verdict
+from chiasmus.metrics import at_threshold, measure
+from chiasmus.ranker import RUN_FILE, Ranker, check_feature, check_number, save_ranker
+from chiasmus.settings import Settings, check_choice, check_positive, run_command
+from rhetoric.errors import UserError
+from rhetoric.experiment import Outcome, checked
+from rhetoric.results import Row, format_table
+
+_SHOWN_VECTORS = 100
+
+
+@dataclass(frozen=True)
+class LearnSettings:
+    strengths: list[float] = field(default_factory=lambda: [1.0])
+    folds: int = 5
+    paper_scale: float = 1.0
+    paper_prior: dict[str, float] = field(default_factory=dict)
+    leave_out: list[str] = field(default_factory=list)
+    example_cost: float = 1.0
+    unjudged_cost: float = 1.0
+    precision: float = 0.5
+
+    def __post_init__(self) -> None:
+        check_positive(self, "paper_scale", "unjudged_cost")
+        if not self.strengths or not all(0 < strength < math.inf for strength in self.strengths):
+            raise UserError(f"setting learn.strengths must list numbers above zero, not {self.strengths}")
+        if not 2 <= self.folds <= 100:
+            raise UserError(f"setting learn.folds must be from 2 to 100, not {self.folds}")
+        if not 0 < self.precision <= 1:
+            raise UserError(f"setting learn.precision must be above 0 and at most 1, not {self.precision}")
+        if not 0 <= self.example_cost < math.inf:
+            raise UserError(f"setting learn.example_cost must be 0 or more, not {self.example_cost}")
+        for name in self.leave_out:
+            check_feature(name, "learn.leave_out")
+
+
+@dataclass(frozen=True)
+class TuneSettings(Settings):
+    method: str = "fixed"
+    search: dict[str, Any] = field(default_factory=dict)
+    samples: int = 10_000
+    seed: int = 0
+    learn: LearnSettings = field(default_factory=LearnSettings)
+
+    def __post_init__(self) -> None:
+        from chiasmus.search import MAX_VECTORS
+
+        super().__post_init__()
+        check_choice("method", self.method, ("fixed", "grid", "random", "learned"))
+        if self.corpus in TEST_CORPORA:
+            raise UserError(
+                f"corpus {self.corpus} is for reporting; tune on europarl_training or on your own labels"
+            )
+        if not 1 <= self.samples <= MAX_VECTORS:
+            raise UserError(f"setting samples must be from 1 to {MAX_VECTORS:,}, not {self.samples}")
+        if self.seed < 0:
+            raise UserError(f"setting seed must be 0 or more, not {self.seed}")
+        if self.method in ("grid", "random") and not self.space:
+            raise UserError(
+                f"method {self.method} has nothing to search; add, say, 'search.same_tag=[0,5,10]'"
+            )
+        if self.method in ("fixed", "learned") and self.space:
+            raise UserError(f"method {self.method} does not use search; add method=grid or method=random")
+
+    @property
+    def space(self) -> dict[str, list[float]]:
+        """The values to try for each searched weight. One that `weights` sets is not searched."""
+        return {
+            check_feature(name, "search"): [
+                check_number(value, f"search.{name}")
+                for value in (values if isinstance(values, list) else [values])
+            ]
+            for name, values in self.search.items()
+            if values not in (None, []) and self.weights.get(name) is None
+        }
+
+
+def run(config: DictConfig, run_dir: Path) -> Outcome:
+    settings = checked(TuneSettings, config)
+    learns_from_labels = settings.method == "learned" and settings.labels
+    start = settings.ranker(settings.model or ("default" if learns_from_labels else "paper"))
+    ranker, outcome = (_learn if settings.method == "learned" else _search)(settings, start)
+    origin = "readers' labels" if settings.labels else settings.corpus
+    save_ranker(ranker, run_dir / RUN_FILE, f"From chiasmus.tune: method {settings.method}, on {origin}.")
+    print(
+        format_table(
+            [
+                {key: value for key, value in row.items() if not key.endswith(("_low", "_high"))}
+                for row in outcome.rows
+            ]
+        )
+    )
+    print(f"Use these weights with --model {run_dir / RUN_FILE}")
+    return outcome
+
+
+def _search(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
+    """Maximises `ap_strict` of the unmerged ranking. Of equally good vectors, the nearest to the start wins."""
+    from chiasmus import search
+    from chiasmus.ranking import best_first
+    from chiasmus.scorer import score
+
+    space = settings.space
+    features = [name for name in FEATURES if name in space or start.weights.get(name)]
+    origin = start.vector(features)
+    named = dict(zip(features, origin.tolist(), strict=True))
+    if settings.method == "random":
+        vectors = search.random_vectors(named, space, settings.samples, settings.seed)
+    else:
+        vectors = search.grid_vectors(named, space)
+
+    corpus, agreements = settings.load_corpus()
+    analysis = corpus.parsed(settings.processes).analysis
+    candidates = analysis.candidates(start.match, settings.window)
+    matrix, verdicts = analysis.features(features, start.match, candidates), corpus.verdicts(candidates)
+
+    def measured(name: str, weights: np.ndarray) -> Row:
+        top = verdicts[best_first(score(weights, matrix), settings.top)]
+        return {"name": name} | measure(top, corpus.gold, pooled=corpus.pooled)
+
+    ranker, rows, tables = start, [measured("start" if space else settings.name, origin)], {}
+    if space:
+        is_true = verdicts == Verdict.TRUE
+        precisions = search.average_precisions(vectors, matrix, is_true, gold=corpus.gold, top=settings.top)
+        order = np.lexsort((np.abs(vectors - origin).sum(axis=1), -precisions.round(4)))
+        ranker = start.with_vector(features, vectors[order[0]])
+        rows.append(measured(settings.name, vectors[order[0]]))
+        tables["search"] = [
+            {name: float(vectors[index, features.index(name)]) for name in space}
+            | {"ap_strict": float(precisions[index])}
+            for index in order[:_SHOWN_VECTORS]
+        ]
+        print(f"Best of {len(vectors):,}:", ", ".join(f"{name} {ranker.weights[name]:g}" for name in space))
+    summary = {"train_ap_strict": rows[-1]["ap_strict"]}
+    return ranker, Outcome(rows, summary, tables=tables | ({"agreement": agreements} if agreements else {}))
+
+
+def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
+    from chiasmus import learning
+
+    learn = settings.learn
+    features = [name for name in FEATURES if name not in learn.leave_out]
+    if start.match == "lemma":
+        # The paper's weights only rank. Scaled, they are about as sure of themselves as log odds.
+        start = start.with_weights(learn.paper_prior, "learn.paper_prior")
+        start = replace(start, match="root", threshold=start.threshold * learn.paper_scale)
+        start = start.with_vector(features, start.vector(features) * learn.paper_scale)
+    corpus, agreements = settings.load_corpus()
+    corpora: list[Corpus] = [corpus.parsed(settings.processes)]
+    if learn.example_cost and corpus.name != "examples":
+        corpora.append(examples().parsed(settings.processes))
+    costs = learning.Costs(example=learn.example_cost or 1, unjudged=learn.unjudged_cost)
+    learned = learning.learn(
+        corpora,
+        start,
+        features,
+        costs,
+        strengths=learn.strengths,
+        folds=learn.folds,
+        top=settings.top,
+        window=settings.window,
+    )
+
+    own = learned.pools[0]
+    threshold = learning.choose_threshold(own, learned.held_out[0], settings.top, learn.precision)
+    # A reader labels a few dozen hits, too few to place a threshold: the starting one stays.
+    ranker = replace(
+        learned.ranker, threshold=start.threshold if threshold is None or settings.labels else threshold
+    )
+    rows = []
+    for pool, held_out in zip(learned.pools, learned.held_out, strict=True):
+        for name, scores in (("start", start.vector(features) @ pool.matrix), ("held_out", held_out)):
+            listed = learning.merged_top(pool, scores, settings.top)
+            row = measure(pool.verdicts[listed], pool.corpus.gold, pooled=pool.corpus.pooled)
+            if name == "held_out":
+                row |= at_threshold(pool.verdicts[listed], scores[listed], ranker.threshold)
+            rows.append({"name": f"{name}_{pool.corpus.name}"} | row)
+    print(
+        f"Strength {learned.strength:g} was best in cross-validation; the threshold is {ranker.threshold:g}"
+    )
+    tables = {"cross_validation": learned.trials} | ({"agreement": agreements} if agreements else {})
+    return ranker, Outcome(rows, {"train_ap_strict": rows[1]["ap_strict"]}, tables=tables)
+
+
+if __name__ == "__main__":
+    run_command("tune", run)
