@@ -12,7 +12,7 @@ from rhetoric.decoding import check_encoding
 from rhetoric.errors import UserError
 from rhetoric.hits import Detector, Hit
 from rhetoric.labels import Label
-from rhetoric.limits import read_bytes
+from rhetoric.readers import read_work
 from rhetoric.sources import Sources, list_sources
 from rhetoric.workers import Job, run_locally, run_on_dask
 from rhetoric.works import Search, Searched, Skipped, Work, search_work
@@ -114,7 +114,7 @@ def _search_all(
             names = {name for name, label in by_source.items() if names_work(label, source)}
             own = None if labels is None else [label for label in labels if label.source in names]
             try:
-                yield search, source, read_bytes(source), own
+                yield search, source, read_work(source), own
             except UserError as error:
                 unread.append(Skipped(source, str(error)))
             except OSError as error:

@@ -8,6 +8,8 @@ from rhetoric.errors import UserError
 # Text files hold no control characters but tab, line ends, form feed, escape and the DOS end mark.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
 _SAMPLE_CHARS = 8192
+_IGNORED = re.compile(r"iso.?8859.1$|latin.?1$|(us-)?ascii|utf", re.IGNORECASE)
+_UTF8_PUNCTUATION = b"\xe2\x80"  # How curly quotes and dashes begin; "â€" in Windows-1252.
 
 
 def check_encoding(name: str) -> str:
@@ -21,22 +23,28 @@ def check_encoding(name: str) -> str:
     return name
 
 
-def decode(data: bytes, source: str, *, encoding: str | None = None) -> str:
-    """Decode UTF-8, Windows-1252, or UTF-16 or UTF-32 with a byte-order mark.
+def decode(data: bytes, source: str, *, encoding: str | None = None, markup: bool = False) -> str:
+    """Decode UTF-8, Windows-1252, UTF-16 or UTF-32 with a byte-order mark, or what `markup` declares.
 
-    The mark is dropped and nothing else changes, line ends included. `source` names the data in
-    messages.
+    The mark is dropped and nothing else changes, line ends included. `source` names the data in messages.
     """
     if encoding is None:
-        from bs4.dammit import UnicodeDammit
+        from bs4.dammit import EncodingDetector, UnicodeDammit
 
-        decoded = UnicodeDammit(data, user_encodings=["utf-8", "windows-1252"])
-        text = decoded.unicode_markup or ""
-        expected = decoded.original_encoding in (None, "windows-1252") or str(
-            decoded.original_encoding
-        ).startswith("utf-")
-        if decoded.contains_replacement_characters or not expected:
+        declared = EncodingDetector.find_declared_encoding(data[:4096], is_html=True) if markup else None
+        # As in browsers, Latin-1 means Windows-1252; and a declaration that can be read as ASCII is not UTF-16.
+        tried = ["utf-8", *([declared] if declared and not _IGNORED.match(declared) else []), "windows-1252"]
+        decoded = UnicodeDammit(data, user_encodings=tried)
+        text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
+        is_guess = not (declared or used in tried or used.startswith("utf-"))
+        if is_guess or decoded.contains_replacement_characters:
             raise _not_text(source)
+        if used == "windows-1252" and (garbled := data.find(_UTF8_PUNCTUATION)) >= 0:
+            line = data.count(b"\n", 0, garbled) + 1
+            raise UserError(
+                f"{source}, line {line}: UTF-8 here, but the file is cut short or has another encoding elsewhere; "
+                "open it in an editor and save it as UTF-8"
+            )
     else:
         try:
             text = data.decode(check_encoding(encoding)).removeprefix("\ufeff")

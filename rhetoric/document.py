@@ -18,18 +18,26 @@ Location = dict[str, int | str]
 
 # From the largest unit to the smallest.
 LOCATION_KINDS = (
+    "work",
     "part",
     "chapter",
     "section",
     "act",
     "scene",
     "speaker",
+    "printed_page",
     "page",
     "paragraph",
     "verse",
     "line",
 )
-_COUNTED_KINDS = {"page": "p.", "paragraph": "paragraph", "verse": "verse line", "line": "line"}
+_COUNTED_KINDS = {
+    "printed_page": "p.",
+    "page": "p.",
+    "paragraph": "paragraph",
+    "verse": "verse line",
+    "line": "line",
+}
 _NUMERAL = re.compile(r"[\d.]+|[IVXLC]+\.?|[ivxlc]+\.?")
 
 LINE_END = re.compile(r"\r\r?\n|[\r\n]")
@@ -112,7 +120,9 @@ class Document:
             index = bisect_right(places, start_char, key=_start)
             if index and (name := places[index - 1].name) is not None:
                 location[kind] = name
-        return {"line": location.pop("line", 1), **location}
+        return {"line": location.get("line", 1)} | {
+            kind: location[kind] for kind in LOCATION_KINDS if kind in location
+        }
 
     def quote(self, start_char: int, end_char: int) -> str:
         """A span of `text` as one would cite it: the author's own characters, unwrapped."""
@@ -145,12 +155,17 @@ def _start(place: Place) -> int:
 
 
 def describe_location(location: Location) -> str:
-    """A location as one would cite it: "Act 2, Scene 1, ANNA, line 40"."""
-    kinds = sorted(location, key=lambda kind: LOCATION_KINDS.index(kind) if kind in LOCATION_KINDS else 0)
+    """A location as one would cite it: "act 2, scene 1, ANNA, line 40"."""
     parts = []
-    for kind in kinds:
+    for kind in LOCATION_KINDS:
+        # Where paragraphs are counted, a line is only one of the extracted text, which no reader can look up.
+        if kind not in location or (kind == "line" and "paragraph" in location):
+            continue
         name = str(location[kind])
-        # Headings and speakers name themselves; a bare number needs its kind.
-        is_bare = kind in _COUNTED_KINDS or (kind != "speaker" and _NUMERAL.fullmatch(name))
-        parts.append(f"{_COUNTED_KINDS.get(kind, kind)} {name}" if is_bare else name)
+        if kind == "page" and "printed_page" in location:
+            parts.append(f"page {name} of the file")
+        elif kind in _COUNTED_KINDS or (kind != "speaker" and _NUMERAL.fullmatch(name)):
+            parts.append(f"{_COUNTED_KINDS.get(kind, kind)} {name}")
+        else:  # Headings and speakers name themselves.
+            parts.append(name)
     return ", ".join(parts)

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 from rhetoric.document import Document, Location
 
 # How much is kept on each side of a passage, for the review page.
-_CONTEXT_CHARS = 240
+_CONTEXT_CHARS = 160
 # A "sentence" can be a whole unpunctuated book; a passage stops this far from the figure's words.
 _PASSAGE_MARGIN_CHARS = 400
 
@@ -141,6 +141,7 @@ def make_hit(
     last = int(max(end for _, end in word_spans))
     start, end = _trim(normal, min(passage_span[0], first), max(passage_span[1], last), first, last)
     outer = _trim(normal, 0, len(normal), start, end, _CONTEXT_CHARS)
+    is_cut = outer[0] > 0, outer[1] < len(normal)
     starts, ends = document.spans_to_text(*zip(outer, (start, end), *word_spans, strict=True))
     outer, (start, end), *spans = zip(starts.tolist(), ends.tolist(), strict=True)
 
@@ -158,8 +159,8 @@ def make_hit(
         reasons=tuple(Reason(r.name, r.text, float(r.value), float(r.contribution)) for r in reasons),
         relation=relation,
         marks=tuple((moved[a], moved[b]) for a, b in spans),
-        before=document.quote(outer[0], start),
-        after=document.quote(end, outer[1]),
+        before="… " * is_cut[0] + document.quote(outer[0], start),
+        after=document.quote(end, outer[1]) + " …" * is_cut[1],
         position=first / len(normal),
     )
 

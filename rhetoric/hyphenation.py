@@ -26,10 +26,12 @@ def hyphenation_edits(text: str) -> Iterator[Edit]:
         start, end = match.span()
         last = _LAST_WORD.search(text[max(start - _LONGEST_WORD, 0) : start])
         left, right = last[0] if last else "", match[1]
-        if text[start] in _SOFT or spellings.is_one_word(left, right):
+        if text[start] in _SOFT:
             yield Edit(start, end, "")
-        elif right not in ("and", "or") or spellings.has(f"{left}-{right}"):
-            yield Edit(start + 1, end, "")
+        elif spellings.is_suspended(left, right) and text[match.end(1) : match.end(1) + 1] != "-":
+            continue
+        else:
+            yield Edit(start if spellings.is_one_word(left, right) else start + 1, end, "")
 
 
 class _Spellings:
@@ -53,6 +55,10 @@ class _Spellings:
 
     def has(self, spelling: str) -> bool:
         return _plain(spelling) in self._words
+
+    def is_suspended(self, left: str, right: str) -> bool:
+        """As in "pre- and post-war", where the hyphen has a space after it."""
+        return right in ("and", "or") and not (self.has(left + right) or _in_dictionary(left + right))
 
     def is_one_word(self, left: str, right: str) -> bool:
         if not (left[-1:].isalpha() and right[0].isalpha()):

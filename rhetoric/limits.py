@@ -14,13 +14,14 @@ _MB = 1_000_000
 MAX_FILE_BYTES = 500 * _MB  # Illustrated books and scans are mostly pictures.
 MAX_TEXT_BYTES = 200 * _MB  # Some 35 million words, or the markup unpacked from one archive.
 MAX_ARCHIVE_MEMBERS = 50_000
-MAX_NESTING = 250
+MAX_TAGS = 10_000_000
+MAX_NESTING = 2048  # libxml2 enforces it.
 MAX_PAGES = 20_000
 
 STANDARD_INPUT = "-"
 
 
-def read_bytes(path: str | Path, limit: int = MAX_FILE_BYTES) -> bytes:
+def read_bytes(path: str | Path, limit: int) -> bytes:
     """A file's bytes, or those of standard input for "-"."""
     if str(path) == STANDARD_INPUT:
         return _read_stream(sys.stdin.buffer, path, limit)

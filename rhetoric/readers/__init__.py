@@ -1,19 +1,83 @@
-"""Files to documents: one reader for each format."""
+"""Files to documents. A reader extracts a format's text; `conventions` then treats all of them alike."""
 
+import re
+from importlib import import_module
 from pathlib import Path
 
 from rhetoric.decoding import decode
 from rhetoric.document import Document
-from rhetoric.limits import read_bytes
+from rhetoric.errors import UserError
+from rhetoric.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, Archive, check_size, read_bytes
+from rhetoric.readers.conventions import finish
+from rhetoric.readers.extract import Extract
 
-SUFFIXES = (".txt",)
-UNREAD_FORMATS: dict[str, str] = {}
+# Each format is a module of this package with an `extract` function, imported when it is needed.
+SUFFIXES = {
+    **dict.fromkeys((".txt", ".text", ""), "plain"),
+    **dict.fromkeys((".md", ".markdown"), "markdown"),
+    **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
+    **dict.fromkeys((".xml", ".tei"), "tei"),
+    ".epub": "epub",
+    ".docx": "docx",
+    ".pdf": "pdf",
+}
+# Documents that cannot be read, and the way to a format that can.
+UNREAD_FORMATS = {
+    **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "save it as DOCX or plain text"),
+    **dict.fromkeys((".mobi", ".azw", ".azw3"), "convert it to EPUB"),
+    **dict.fromkeys((".zip", ".gz"), "unpack it first"),
+}
+_OPENING = re.compile(
+    r"\s*(?P<xml><\?xml[^>]*>\s*)?(?:<!--.*?-->\s*|<\?[^>]*>\s*)*+"
+    r"(?:(?P<html><(?:!doctype\s+)?html\b)|(?P<tei><(?:!doctype\s+)?(?:\w+:)?tei(?:corpus)?\b))?",
+    re.IGNORECASE | re.DOTALL,
+)
 
 
 def read_document(path: str | Path, *, encoding: str | None = None) -> Document:
     """Read a work from a file, or from standard input for "-"."""
-    return document_from_bytes(read_bytes(path), str(path), encoding=encoding)
+    return document_from_bytes(read_work(path), str(path), encoding=encoding)
+
+
+def read_work(path: str | Path) -> bytes:
+    """A work's bytes, refused unread if there are too many for its format."""
+    may_hold_pictures = SUFFIXES.get(Path(path).suffix.lower()) in ("epub", "docx", "pdf")
+    return read_bytes(path, MAX_FILE_BYTES if may_hold_pictures else MAX_TEXT_BYTES)
 
 
 def document_from_bytes(data: bytes, source: str, *, encoding: str | None = None) -> Document:
-    return Document.from_text(decode(data, source, encoding=encoding), source)
+    """The content decides the format where it shows one, and otherwise the name in `source` does."""
+    return finish(_extract(data, source, encoding), source)
+
+
+def _extract(data: bytes, source: str, encoding: str | None) -> Extract:
+    def read_as(format: str, content: object) -> Extract:
+        return import_module(f"{__name__}.{format}").extract(content, source)
+
+    suffix = Path(source).suffix.lower()
+    named = SUFFIXES.get(suffix, "plain")
+    if not data:
+        return Extract("")
+    if data.startswith(b"%PDF-"):
+        return read_as("pdf", data)
+    if data.startswith(b"PK\x03\x04"):
+        archive = Archive(data, source)
+        if "META-INF/container.xml" in archive.names:
+            return read_as("epub", archive)
+        if any(name.startswith("word/") for name in archive.names):
+            return read_as("docx", archive)
+    if unread := ".rtf" if data.startswith(b"{\\rtf") else suffix if suffix in UNREAD_FORMATS else None:
+        raise UserError(f"{source}: {unread} files cannot be read; {UNREAD_FORMATS[unread]}")
+    if named == "pdf":
+        return read_as("pdf", data)
+    if named in ("epub", "docx"):
+        raise UserError(
+            f"{source}: not a sound {named.upper()} file, or locked by a password; export it again"
+        )
+
+    check_size(len(data), source)
+    text = decode(data, source, encoding=encoding, markup=named in ("html", "tei"))
+    opening = _OPENING.match(text[:4096])
+    if opening and opening.lastgroup and (opening.lastgroup != "xml" or named == "plain"):
+        named = "html" if opening.lastgroup == "html" else "tei"
+    return Extract(text) if named == "plain" else read_as(named, text)

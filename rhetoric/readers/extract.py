@@ -1,0 +1,116 @@
+"""A format's text and what its markup says about it, and the means to build that up piece by piece."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from rhetoric.document import Place
+
+_GAPS = ("", " ", "\n", "\n\n")
+NO_GAP, SPACE, NEW_LINE, NEW_PARAGRAPH = range(4)
+_SPACES = re.compile(r"[ \t\f\r]{2,}|[\t\f\r]")
+
+
+class Heading(NamedTuple):
+    """`level` is 1 for the largest, as in HTML; 0 where the text's layout alone shows a heading."""
+
+    start: int
+    end: int
+    text: str
+    level: int
+
+
+@dataclass
+class Extract:
+    """What `Document.from_text` needs, before the conventions of print are looked for.
+
+    Attributes:
+        is_structured: The markup names its own divisions and speakers, so none are guessed.
+        has_paragraphs: Blank lines are the markup's paragraphs, never double spacing or page ends.
+        cites_paragraphs: The format has no lines or pages that a reader could look up.
+    """
+
+    text: str
+    title: str | None = None
+    places: list[Place] = field(default_factory=list)
+    headings: list[Heading] = field(default_factory=list)
+    is_structured: bool = False
+    has_paragraphs: bool = False
+    cites_paragraphs: bool = False
+
+
+class Builder:
+    """Joins runs of text with the widest gap that was asked for between them."""
+
+    def __init__(self) -> None:
+        self.places: list[Place] = []
+        self.headings: list[Heading] = []
+        self.length = 0
+        self._pieces: list[str] = []
+        self._gap = NO_GAP
+        self._line: int | None = None
+
+    def add(self, text: str, line: int | None = None, *, keep_blank_lines: bool = False) -> None:
+        """Add a run that begins on `line` of the file. Its line ends are only wrapping."""
+        for index, piece in enumerate(text.split("\n")):
+            words = piece.strip(" \t\f\r")
+            if index:
+                self.end_line() if keep_blank_lines else self.gap(NEW_LINE)
+            if not words or words.isspace():
+                self.gap(SPACE if piece else NO_GAP)
+                continue
+            if piece[0] != words[0]:
+                self.gap(SPACE)
+            if line is not None and line + index != self._line:
+                self._line = line + index
+                self.mark("line", self._line)
+            if "  " in words or not words.isprintable():
+                words = _SPACES.sub(" ", words)
+            self._pieces.append(words := (_GAPS[self._gap] if self.length else "") + words)
+            self.length += len(words)
+            self._gap = SPACE if piece[-1] != words[-1] else NO_GAP
+
+    def gap(self, width: int) -> None:
+        if width > self._gap:
+            self._gap = width
+
+    def end_line(self) -> None:
+        """Two in a row leave a blank line, which parts paragraphs."""
+        self.gap(NEW_PARAGRAPH if self._gap >= NEW_LINE else NEW_LINE)
+
+    def close_up(self) -> None:
+        """Let the next run carry on the last word."""
+        self._gap = NO_GAP
+
+    def ends_with(self, characters: str) -> bool:
+        return bool(self._pieces) and self._pieces[-1].endswith(tuple(characters))
+
+    def drop_last(self, characters: str) -> None:
+        """Take back the last character, if it is one of these."""
+        if self.ends_with(characters):
+            self._pieces[-1] = self._pieces[-1][:-1]
+            self.length -= 1
+
+    def mark(self, kind: str, name: int | str | None) -> None:
+        """The text from here on is in this place."""
+        self.places.append(Place(self.length, kind, name))
+
+    def bookmark(self) -> tuple[int, int]:
+        return len(self._pieces), self.length
+
+    def heading_since(self, bookmark: tuple[int, int], level: int) -> None:
+        if text := " ".join("".join(self._pieces[bookmark[0] :]).split()):
+            self.headings.append(Heading(bookmark[1], self.length, text, level))
+
+    def finish(
+        self, title: str | None, *, is_structured: bool = False, cites_paragraphs: bool = False
+    ) -> Extract:
+        return Extract(
+            "".join(self._pieces),
+            title=" ".join((title or "").split()) or None,
+            places=self.places,
+            headings=self.headings,
+            is_structured=is_structured,
+            has_paragraphs=True,
+            cites_paragraphs=cites_paragraphs,
+        )

@@ -1,0 +1,167 @@
+"""From headings to places: which are parts, chapters, sections, acts and scenes."""
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+
+from rhetoric.document import Place
+from rhetoric.readers.extract import Heading
+from rhetoric.readers.paragraphs import Paragraph, ends_sentence
+
+KIND_OF_DIVISION = {
+    **dict.fromkeys(("volume", "book", "part"), "part"),
+    **dict.fromkeys(("chapter", "canto", "letter", "stave", "sonnet", "psalm", "lecture"), "chapter"),
+    "section": "section",
+    "act": "act",
+    "scene": "scene",
+}
+# A new division ends those below it.
+_BELOW = {
+    "work": ("part", "chapter", "section", "act", "scene", "speaker"),
+    "part": ("chapter", "section", "act", "scene", "speaker"),
+    "chapter": ("section", "act", "scene", "speaker"),
+    "section": ("speaker",),
+    "act": ("section", "scene", "speaker"),
+    "scene": ("section", "speaker"),
+}
+_UNITS = (
+    "one|two|three|four|five|six|seven|eight|nine|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
+)
+_NUMBER = (
+    rf"\d{{1,4}}(?:\.\d+)*|(?-i:[IVXLC]{{1,9}}|[ivxl]{{1,6}})|(?:the\s+)?(?:(?:twen|thir|for|fif|six|seven|eigh|nine)"
+    rf"(?:tieth|ty(?:[- ](?:{_UNITS}))?)|(?:ten|eleven|(?:thir|four|fif|six|seven|eigh|nine)teen)(?:th)?"
+    rf"|twelve|twelfth|last|{_UNITS})"
+)
+NUMBERED = re.compile(
+    rf"[#*_= ]*(?P<word>(?-i:(?=[A-Z]))(?:{'|'.join(KIND_OF_DIVISION)}|chap\.))[^\S\n]+(?P<number>{_NUMBER})\b"
+    r"""(?![’',])(?=[^\S\n]*(?:$|[-.:–—_*=]|(?-i:[A-Z"“‘(\[])))""",
+    re.IGNORECASE | re.MULTILINE,
+)
+_BARE_NUMBER = re.compile(r"(?P<number>[IVXLC]{1,9}|\d{1,3})\.?")
+_FIRST = re.compile(r"(?:the\s+)?(?:1|i|one|first)", re.IGNORECASE)
+_NAMED = re.compile(
+    r"(?:preface|foreword|introduction|prologue|epilogue|afterword|conclusion|appendix(?: \w{1,4})?)\.?",
+    re.IGNORECASE,
+)
+_SCENE_OF_ACT = re.compile(rf"[\s.,:;–—-]*scene\s+({_NUMBER})\b", re.IGNORECASE)
+_NOT_A_TITLE = re.compile(r"(?:the )?end\W*|finis\W*|(?:table of )?contents\W*", re.IGNORECASE)
+_MAX_HEADING_CHARS = 160
+_MAX_TITLE_CHARS = 80
+
+
+def headings_by_layout(text: str, paragraphs: list[Paragraph]) -> list[Heading]:
+    """Short paragraphs such as "CHAPTER IV. The Flood", and titles in capitals that are set well apart."""
+    headings = []
+    for index, (start, end, blank_lines) in enumerate(paragraphs):
+        if numbered := NUMBERED.match(text, start, min(end, start + _MAX_HEADING_CHARS)):
+            lines = text[start : min(end, start + 3 * _MAX_HEADING_CHARS)].split("\n")
+            if sum(bool(NUMBERED.match(line.strip())) for line in lines) > 2:
+                continue  # A table of contents.
+            # Its text may follow with no blank line between, and its name may be on the next line.
+            name = lines[0]
+            if len(lines) == 2 and len(lines[1].strip()) < _MAX_TITLE_CHARS and _is_a_name(lines[1]):
+                name += f"\n{lines[1]}"
+            if len(name) > _MAX_HEADING_CHARS or not (
+                len(lines) == 1 or _is_a_name(name[numbered.end() - start :])
+            ):
+                name = numbered[0]
+            headings.append(Heading(start, start + len(name), " ".join(name.split()).strip("#*_= "), 0))
+        elif end - start <= _MAX_TITLE_CHARS and index + 1 < len(paragraphs):
+            name = text[start:end]
+            if headings and headings[-1].end == paragraphs[index - 1].end and _names(headings[-1], name):
+                headings[-1] = headings[-1]._replace(
+                    end=end, text=f"{headings[-1].text} {' '.join(name.split())}"
+                )
+            elif _NAMED.fullmatch(name) or (name.isupper() and _BARE_NUMBER.fullmatch(name)):
+                headings.append(Heading(start, end, name, 0))
+            elif blank_lines > 2 and _is_a_title(name):
+                headings.append(Heading(start, end, " ".join(name.split()), 0))
+    return headings
+
+
+def _is_a_name(line: str) -> bool:
+    """In capitals or title case, or not a sentence."""
+    words = re.findall(r"[^\W\d_]{4,}", line)
+    return all(word[0].isupper() for word in words) and (
+        len(words) > 1 or not line.rstrip().endswith((",", "?"))
+    )
+
+
+def _names(heading: Heading, name: str) -> bool:
+    """Whether a line in capitals is the name of the bare "CHAPTER IV" above it."""
+    numbered = NUMBERED.fullmatch(heading.text.rstrip(".:"))
+    is_chapter = numbered is not None and KIND_OF_DIVISION.get(numbered["word"].lower()) == "chapter"
+    return is_chapter and _is_a_title(name.rstrip(".")) and not NUMBERED.match(name)
+
+
+def _is_a_title(name: str) -> bool:
+    is_sentence = name[0] in "\"“'‘([" or (ends_sentence(name, len(name)) and name[-1] not in '"”')
+    return name.isupper() and len(name) > 3 and not is_sentence and not _NOT_A_TITLE.fullmatch(name)
+
+
+def title_among(headings: list[Heading], paragraphs: list[Paragraph]) -> Heading | None:
+    """The first heading, if it is larger than all the others, or opens the text and a title page follows."""
+    if len(headings) < 2 or NUMBERED.match(headings[0].text):
+        return None
+    first, *others = headings
+    if first.level:
+        return first if all(not 0 < other.level <= first.level for other in others) else None
+    opens = len(paragraphs) > 1 and paragraphs[0].start == first.start and _is_a_title(first.text)
+    is_named = _NAMED.fullmatch(first.text) or _BARE_NUMBER.fullmatch(first.text)
+    return (
+        first
+        if opens and not is_named and paragraphs[1].end - paragraphs[1].start < _MAX_TITLE_CHARS
+        else None
+    )
+
+
+def heading_places(headings: list[Heading]) -> Iterator[Place]:
+    headings = [heading for heading in headings if not _NOT_A_TITLE.fullmatch(heading.text)]
+    numbered = [NUMBERED.match(heading.text) for heading in headings]
+    kinds = [match and KIND_OF_DIVISION.get(match["word"].lower(), "chapter") for match in numbered]
+    chapter_level = _chapter_level(headings, kinds)
+    # What the next numbered division shows about a title: if it carries on the count, the title was inside one.
+    is_inside, carries_on = [], False
+    for match in reversed(numbered):
+        is_inside.append(carries_on)
+        carries_on = not _FIRST.fullmatch(match["number"]) if match else carries_on
+    is_inside.reverse()
+
+    in_numbered = False
+    for index, (heading, match, kind) in enumerate(zip(headings, numbered, kinds, strict=True)):
+        name, ended = heading.text[:_MAX_HEADING_CHARS], ()
+        if match and kind in ("act", "scene"):
+            name = match["number"]
+        elif kind is None and heading.level:
+            kind = (
+                "part"
+                if heading.level < chapter_level
+                else "chapter"
+                if heading.level == chapter_level
+                else "section"
+            )
+        elif kind is None and _BARE_NUMBER.fullmatch(name):
+            kind = "section" if "chapter" in kinds else "chapter"
+        elif kind is None and in_numbered and is_inside[index] and not _NAMED.fullmatch(name):
+            kind = "section"
+        elif kind is None:  # A title of the top rank: that of a story, or of a work with chapters of its own.
+            has_divisions = index + 1 < len(kinds) and kinds[index + 1] and not _NAMED.fullmatch(name)
+            kind, ended = (
+                "work" if has_divisions else "chapter",
+                ("part",) if _NAMED.fullmatch(name) else ("work", "part"),
+            )
+            in_numbered = False
+        in_numbered = in_numbered or match is not None
+        yield from (Place(heading.start, below, None) for below in (*ended, *_BELOW[kind]))
+        yield Place(heading.start, kind, name)
+        if match and kind == "act" and (scene := _SCENE_OF_ACT.match(heading.text, match.end())):
+            yield Place(heading.start, "scene", scene[1])
+
+
+def _chapter_level(headings: list[Heading], kinds: list[str | None]) -> int:
+    """The level of the headings that call themselves chapters or acts, or else the top one below any parts."""
+    pairs = [(heading.level, kind) for heading, kind in zip(headings, kinds, strict=True) if heading.level]
+    if named := Counter(level for level, kind in pairs if kind in ("chapter", "act")):
+        return named.most_common(1)[0][0]
+    part_level = min((level for level, kind in pairs if kind == "part"), default=0)
+    return min((level for level, _ in pairs if level > part_level), default=part_level)
