@@ -10,7 +10,7 @@ def _words(listing: str) -> frozenset[str]:
 
 # The Snowball project's English stop list (BSD licence) with "mr" and "mrs", as in the paper. Its
 # contractions are left out, since they are two tokens here.
-STOP_WORDS = _words("""
+_SNOWBALL = _words("""
     i me my myself we our ours ourselves you your yours yourself yourselves he him his himself she her hers
     herself it its itself they them their theirs themselves what which who whom this that these those am is
     are was were be been being have has had having do does did doing would should could ought a an the and
@@ -18,6 +18,12 @@ STOP_WORDS = _words("""
     above below to from up down in out on off over under again further then once here there when where why
     how all any both each few more most other some such no nor not only own same so than too very
     mr mrs mr. mrs. n't 's 're 've 'm 'd
+""")
+# Snowball's file also lists these, as comments. The feature values that the authors published count them in.
+STOP_WORDS = _SNOWBALL | _words("""
+    us will shall can may might must ca wo sha 'll one every least less many now ever never say says said also
+    get go goes just made make put see seen whether like well back even still way take since another however
+    two three four five first second new old high long
 """)
 PERSONAL_PRONOUNS = _words("i me we us you he him she her they them thou thee ye")
 POSSESSIVES = _words("my our your his its their thy")
@@ -34,6 +40,7 @@ PREPOSITIONS = _words("""
     at by for with without within about against between into onto through during before after above below
     from up down in out on off over under upon
 """)
+FUNCTION_WORDS = _SNOWBALL | PERSONAL_PRONOUNS | GLUE | AUXILIARIES | PREPOSITIONS
 HARD_MARKS = _words(": . ; * ? ! ( )")
 SENTENCE_ENDS = _words(". ? !")
 PAUSES = HARD_MARKS | _words(', -- ... "')
@@ -100,7 +107,6 @@ _LISTED = {
     for word in frozenset().union(*_CLASSES.values())
 }
 _WORD, _CONTENT, _NUMBER, _CAPITAL = map(int, (Kind.WORD, Kind.CONTENT, Kind.NUMBER, Kind.CAPITAL))
-_FUNCTION = int(Kind.STOP | Kind.PRONOUN | Kind.GLUE | Kind.AUXILIARY | Kind.PREPOSITION)
 # Figures, initials and the capital Roman numerals of headings and lists.
 _NUMERAL = re.compile(r".*\d.*|[^\WaAIiO]\.?|[IVXL]{2,}")
 
@@ -112,6 +118,6 @@ def kinds_of(token: str) -> int:
         return kinds
     if _NUMERAL.fullmatch(token):
         kinds |= _NUMBER
-    elif not kinds & _FUNCTION:
+    elif token.lower() not in FUNCTION_WORDS:
         kinds |= _CONTENT | (_CAPITAL if token[0].isupper() else 0)
     return kinds | _WORD

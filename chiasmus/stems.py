@@ -6,9 +6,8 @@ from importlib import resources
 
 import Stemmer
 
-from chiasmus.lexicon import AUXILIARIES, GLUE, PREPOSITIONS, STOP_WORDS
+from chiasmus.lexicon import FUNCTION_WORDS
 
-_FUNCTION_WORDS = STOP_WORDS | GLUE | AUXILIARIES | PREPOSITIONS
 _DERIVED = re.compile(r"(.{3,}?)(?:i?er|i?est|eth|ish|i)")
 # Stems that only look derived.
 _UNDERIVED = frozenset(
@@ -113,7 +112,7 @@ def stem(word: str) -> str:
     lower = word.lower()
     base = _base_forms().get(lower, lower)
     # The mark keeps "willing" apart from "will", and "beings" from "be".
-    return base if base in _FUNCTION_WORDS else _porter.stemWord(base) + "~"
+    return base if base in FUNCTION_WORDS else _porter.stemWord(base) + "~"
 
 
 def root(stemmed: str) -> str:

@@ -70,12 +70,14 @@ def shared_ratio(c: Crossings) -> NDArray:
 
 @feature(+1, "the figure turns on 'to', 'into' or 'from ... to'")
 def to_frame(c: Crossings) -> NDArray:
-    """We read "from ... to frames the figure" as "from" shortly before A with "to" in the centre."""
+    """A frame is "from" shortly before A or before B', and then "to" by the end of the context."""
 
     def in_both(kind: Kind) -> NDArray:
         return (c.count(kind, c.left) > 0) & (c.count(kind, c.right) > 0)
 
-    framed = (c.count(Kind.FROM, (c.a - CONTEXT_TOKENS, c.a)) > 0) & (c.count(Kind.TO, c.centre) > 0)
+    froms = np.append(np.flatnonzero(c.kinds & int(Kind.FROM)), len(c.kinds))
+    first_from = froms[np.searchsorted(froms, c.a - CONTEXT_TOKENS)]
+    framed = (first_from < c.b2) & (c.count(Kind.TO, (first_from, c.a2 + CONTEXT_TOKENS)) > 0)
     return in_both(Kind.TO) | in_both(Kind.INTO) | framed
 
 
@@ -105,7 +107,8 @@ def further_repeats(c: Crossings) -> NDArray:
 
 @feature(+1, "there is a negation in or near the figure")
 def negation(c: Crossings) -> NDArray:
-    return c.count(Kind.NEGATION, (c.a - CONTEXT_TOKENS, c.a2 + CONTEXT_TOKENS + 1)) > 0
+    """From five tokens before A to four after A', which is what the authors' published values show."""
+    return c.count(Kind.NEGATION, (c.a - CONTEXT_TOKENS, c.a2 + CONTEXT_TOKENS)) > 0
 
 
 @feature(+1, "all four words are the same part of speech", parsed_up_to=1)

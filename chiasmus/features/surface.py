@@ -54,6 +54,12 @@ def pronouns(c: Crossings) -> NDArray:
     return _of_both_words(c, Kind.PRONOUN)
 
 
+@feature(+1, "{A} or {B}, though very common, has a meaning of its own")
+def common_content_words(c: Crossings) -> NDArray:
+    """Stop words such as "make", "old" and "one"."""
+    return np.sum([c.is_(Kind.STOP, token) & c.is_(Kind.CONTENT, token) for token in (c.a, c.b)], axis=0)
+
+
 @feature(-1, "{A} or {B} is a number or an initial")
 def numbers(c: Crossings) -> NDArray:
     return _of_both_words(c, Kind.NUMBER)
@@ -69,7 +75,7 @@ def names(c: Crossings) -> NDArray:
 @feature(+1, "{A} and {B} are small words of one kind, set against each other")
 def matched_small_words(c: Crossings) -> NDArray:
     """Two pronouns, two prepositions, or two words such as "all" and "more"."""
-    classes = int(Kind.PRONOUN | Kind.PREPOSITION | Kind.STOP | Kind.GLUE | Kind.AUXILIARY | Kind.CONTENT)
+    classes = int(Kind.PRONOUN | Kind.PREPOSITION | Kind.GLUE | Kind.AUXILIARY | Kind.CONTENT)
     alike = (c.kinds[c.a] ^ c.kinds[c.b]) & classes == 0
     return alike & ~c.is_(Kind.CONTENT | Kind.GLUE | Kind.AUXILIARY | Kind.NUMBER, c.a)
 
