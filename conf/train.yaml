@@ -59,7 +59,7 @@ training:
   dropout: 0.0             # the share of input values that each step hides
   smoothing: 0.0           # above 0, score with a running average of the weights that keeps this share each step
 
-task: systems              # systems, examples, curve or tsne
+task: systems              # systems, examples, curve, tsne or ship
 systems: {}                # a table's rows: each name with what it changes in the settings above
 published: {}              # accuracy, precision, recall and f1 to show beside ours
 other_authors: []          # published rows that have no counterpart here

@@ -2,16 +2,15 @@
 
 import csv
 import json
-import re
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import accumulate
 
 import numpy as np
 
 from rhetoric.accelerator import usable_cores
 from rhetoric.downloads import fetch
 from rhetoric.parsing import parse
-from rhetoric.tokens import Indices, Tokens
 from ssn_jax.extraction import distinct_pairs, extract_links
 from ssn_jax.pairs import Pair
 from ssn_jax.splits import Corpus
@@ -49,17 +48,6 @@ def trofi() -> Corpus:
     return Corpus(list(dict.fromkeys(pairs)))
 
 
-def moh_senses() -> Corpus:
-    """All of Mohammad et al.'s WordNet sentences. MOH's pairs came from these, and a split keeps them apart."""
-    marked = []
-    for line in fetch("moh/Data-metaphoric-or-literal.txt").read_text(encoding="latin-1").splitlines()[3:]:
-        verb, _, sentence, label, _ = line.split("\t")
-        before, word, after = re.split("</?b>", sentence, maxsplit=2)
-        span = (len(before), len(before + word))
-        marked.append(Pair(verb, "", None, before + word + after, span, int(label == "metaphorical")))
-    return Corpus(with_nouns(marked))
-
-
 def lcc() -> Corpus:
     """The pairs in which LCC's marked word is the adjective or verb."""
 
@@ -72,21 +60,25 @@ def lcc() -> Corpus:
         ]
         return with_nouns(marked)
 
-    return Corpus(read("train"), test=read("dev"))
+    return Corpus(read("train"), test=read("test"))
 
 
-def parse_marked(marked: Sequence[Pair]) -> tuple[Tokens, Indices]:
-    """One parse of all the sentences, and the token at which each marked word begins."""
+def joined(marked: Sequence[Pair]) -> tuple[str, list[int]]:
+    """The distinct sentences as the paragraphs of one text, and where each marked word begins in it."""
     sentences = list(dict.fromkeys(str(pair.sentence) for pair in marked))
-    start_of = dict(zip(sentences, np.cumsum([0, *(len(text) + 2 for text in sentences)]), strict=False))
-    tokens = parse("\n\n".join(sentences), workers=usable_cores())
-    starts = [start_of[str(pair.sentence)] + (pair.span or (0, 0))[0] for pair in marked]
-    return tokens, np.searchsorted(tokens.start, starts, side="right") - 1
+    start_of = dict(
+        zip(sentences, accumulate((len(text) + 2 for text in sentences), initial=0), strict=False)
+    )
+    return "\n\n".join(sentences), [
+        start_of[str(pair.sentence)] + (pair.span or (0, 0))[0] for pair in marked
+    ]
 
 
 def with_nouns(marked: Sequence[Pair]) -> list[Pair]:
     """Each marked word with its object, or failing that another noun. Words with neither are left out."""
-    tokens, places = parse_marked(marked)
+    text, starts = joined(marked)
+    tokens = parse(text, workers=usable_cores())
+    places = np.searchsorted(tokens.start, starts, side="right") - 1
     links = extract_links(tokens)
     pairs, pair_of_link = distinct_pairs(tokens, links)
     objects_last = np.argsort(links.relation, kind="stable")

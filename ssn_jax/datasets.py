@@ -52,6 +52,12 @@ def _moh() -> Corpus:
     return Corpus(pairs, folds=10)
 
 
+def _tsv_moh() -> Corpus:
+    """Adjectives and verbs together, tested on TSV."""
+    tsv = _tsv()
+    return Corpus([*tsv.train, *_moh().train], test=tsv.test, dev_size=600)
+
+
 def _gutierrez() -> Corpus:
     with fetch("gutierrez/AN-phrase-annotations.csv").open(encoding="utf-8", newline="") as file:
         rows = list(csv.reader(file))[1:]
@@ -65,7 +71,8 @@ DATA_SETS: dict[str, Callable[[], Corpus]] = {
     "moh": _moh,
     "gutierrez": _gutierrez,
     "model_labelled": _model_labelled,
-    "moh_senses": corpora.moh_senses,
+    "running_text": lambda: Corpus(_from_file(RESOURCES / "running_text.csv")),
+    "tsv_moh": _tsv_moh,
     "trofi": corpora.trofi,
     "lcc": corpora.lcc,
     "vua": corpora.vua,

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
 from rhetoric.tokens import Indices, Mask, Tokens
-from ssn_jax.inflection import noun_form, word_form
+from ssn_jax.inflection import is_listed, noun_form, word_form
 from ssn_jax.pairs import RELATIONS, Pair
 
 _ADJECTIVE, _SUBJECT, _OBJECT = map(RELATIONS.index, ("adjective", "subject", "object"))
@@ -150,7 +151,12 @@ def extract_links(tokens: Tokens) -> Links:
         & ~lemma.isin(LIGHT_VERBS | EMPTY_ADJECTIVES)
         & ~tokens.word.map(str.lower).isin(EMPTY_ADJECTIVES)
     )
-    kept = good_word[word] & good_noun[noun]
+    # Foreign words, and words that the tagger put in the wrong class, would pass for the boldest metaphors.
+    as_noun, as_verb, as_adjective = (
+        tokens.word.apply(partial(is_listed, word_class=name)) for name in ("noun", "verb", "adj")
+    )
+    good_word &= np.where(tokens.pos.isin({"ADJ"}), as_adjective | as_verb, as_verb)
+    kept = good_word[word] & (good_noun & as_noun)[noun]
     return Links(*np.unique(np.stack([word, noun, relation])[:, kept], axis=1))
 
 
@@ -275,12 +281,21 @@ def _verb_rules(tree: _Tree) -> Iterator[tuple[Mask, Indices, int]]:
 
 
 def _is_plain_word(tokens: Tokens) -> Mask:
-    """Made of letters, not joined to a hyphen, and not capitalised as a name or a title is."""
+    """Made of letters, not joined to a hyphen, and not a name."""
     hyphen = tokens.word.isin({"-"})
     touches_next = np.append(tokens.end[:-1] == tokens.start[1:], False)[: len(tokens)]
     hyphenated = (touches_next & np.roll(hyphen, -1)) | np.roll(touches_next & hyphen, 1)
     is_word = tokens.word.apply(lambda word: len(word) > 1 and word.isalpha())
-    follows_word = np.roll(tokens.word.apply(lambda word: word[-1].isalnum() or word == ","), 1)
-    inside_sentence = follows_word & (np.diff(tokens.sentence, prepend=-1) == 0)
-    plain: Mask = is_word & ~hyphenated & ~(inside_sentence & tokens.word.apply(str.istitle))
+    plain: Mask = is_word & ~hyphenated & ~_is_name(tokens)
     return plain
+
+
+def _is_name(tokens: Tokens) -> Mask:
+    """Capitalised inside a sentence. Opening one, a word is a name if the text more often treats it as one."""
+    follows_word = np.roll(tokens.word.apply(lambda word: word[-1].isalnum() or word == ","), 1)
+    inside = follows_word & (np.diff(tokens.sentence, prepend=-1) == 0)
+    capitalised = tokens.word.apply(str.istitle)
+    spelling = tokens.word.map(str.lower).ids
+    votes = np.bincount(spelling, np.where(capitalised, 1, -1) * inside)
+    named: Mask = capitalised & (inside | (votes[spelling] > 0))
+    return named

@@ -28,9 +28,13 @@ class _WordClass:
     def stem(self, word: str) -> str | None:
         """The entry that `word` inflects, if there is one."""
         if word in self.irregular:
-            return self.irregular[word][0]
+            stem = self.irregular[word][0]
+            return stem if stem in self.entries or word not in self.entries else None
         stems = (word.removesuffix(old) + new for old, new in self.endings if word.endswith(old))
         return next((stem for stem in stems if stem in self.entries), None)
+
+    def holds(self, word: str) -> bool:
+        return word in self.entries or self.stem(word) is not None
 
 
 def noun_form(noun: str) -> str:
@@ -54,6 +58,20 @@ def word_form(word: str, relation: str | None) -> str:
     if relation is not None or word in _USUALLY_PAST or as_verb == word:
         return as_verb or word
     return as_adjective or as_verb or word
+
+
+def is_listed(word: str, word_class: str) -> bool:
+    """Whether the word is a form of a "noun", "verb" or "adj" in the lemmatiser's lists."""
+    return _word_classes()[word_class].holds(word.lower())
+
+
+def is_clause(first: str, second: str) -> bool:
+    """Whether two words can only be a noun and then its verb, as "hopes faded" and "inflation soars" are."""
+    classes = _word_classes()
+    adjectives, nouns, verbs = classes["adj"], classes["noun"], classes["verb"]
+    if not (verbs.holds(second) and nouns.holds(first)):
+        return False
+    return not nouns.holds(second) or not (adjectives.holds(first) or verbs.holds(first))
 
 
 @cache

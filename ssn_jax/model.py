@@ -2,7 +2,7 @@
 
 import functools
 import json
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 from typing import Any
@@ -12,6 +12,7 @@ import numpy as np
 from rhetoric.errors import UserError
 from rhetoric.storage import Arrays, load_arrays, save_arrays
 from ssn_jax.embeddings import unknown_words, word_vectors
+from ssn_jax.metrics import THRESHOLD
 from ssn_jax.pairs import Pair
 from ssn_jax.settings import NetworkSettings, SystemSettings, settings_from_dict
 from ssn_jax.views import encode, group_arrays, take, ungroup_arrays
@@ -24,34 +25,57 @@ _BLOCK = 1024
 
 @dataclass(frozen=True, eq=False)
 class Model:
-    """`members` are flat weights, best on development data first. The score is their mean."""
+    """`members` are flat weights, best on development data first. The score is their mean.
+
+    `calibration` is a slope and an intercept for the mean's log-odds. `find_threshold` is the score from
+    which a pair in running text counts as a hit.
+    """
 
     settings: SystemSettings
     fitted: list[Arrays]
     members: list[Arrays]
+    calibration: tuple[float, float] | None = None
+    find_threshold: float = THRESHOLD
 
     def score(self, pairs: Sequence[Pair]) -> np.ndarray:
         """A score from 0 to 1 for each pair. A word with no vector is read as zeros: see `unknown_words`."""
-        return np.mean([self._apply(member, pairs, layer=None) for member in self.members], axis=0)
+        mean = np.mean(self._apply(self.members, pairs, layer=None), axis=0)
+        if self.calibration is None:
+            return mean
+        slope, intercept = self.calibration
+        return 1 / (1 + np.exp(-slope * log_odds(mean) - intercept))
 
     def phrase_vectors(self, pairs: Sequence[Pair]) -> np.ndarray:
         """The paper's layer m for each pair, from the best member's first view."""
-        return self._apply(self.members[0], pairs, layer="phrase")
+        return self._apply(self.members[:1], pairs, layer="phrase")[0]
 
     def unknown_words(self, pairs: Sequence[Pair]) -> list[str]:
         return unknown_words(
             self.settings.vectors, (word for pair in pairs for word in (pair.word, pair.noun))
         )
 
-    def _apply(self, member: Arrays, pairs: Sequence[Pair], layer: str | None) -> np.ndarray:
+    def cannot_read(self, words: Collection[str]) -> set[str]:
+        """The words with no vector, and numbers and marks, whose vectors say nothing of use."""
+        no_letters = {word for word in words if not any(map(str.isalpha, word))}
+        return no_letters.union(unknown_words(self.settings.vectors, words))
+
+    def _apply(self, members: Sequence[Arrays], pairs: Sequence[Pair], layer: str | None) -> np.ndarray:
         from flax.traverse_util import unflatten_dict
 
         if not pairs:
-            return np.zeros(0, np.float32)
-        params, forward = unflatten_dict(member, sep="/"), _forward(self.settings.network, layer)
+            return np.zeros((len(members), 0), np.float32)
+        weights = [unflatten_dict(member, sep="/") for member in members]
+        forward = _forward(self.settings.network, layer)
         inputs = encode(self.settings, self.fitted, pairs)
         blocks = np.resize(np.arange(len(pairs)), (-(-len(pairs) // _BLOCK), _BLOCK))
-        return np.concatenate([forward(params, take(inputs, block)) for block in blocks])[: len(pairs)]
+        batches = (take(inputs, block) for block in blocks)
+        outputs = [np.stack([forward(params, batch) for params in weights]) for batch in batches]
+        return np.concatenate(outputs, axis=1)[:, : len(pairs)]
+
+
+def log_odds(scores: np.ndarray) -> np.ndarray:
+    bounded = np.clip(scores, 1e-6, 1 - 1e-6)
+    return np.log(bounded / (1 - bounded))
 
 
 @functools.cache
@@ -75,6 +99,8 @@ def save_model(model: Model, path: Path) -> None:
         "format": FORMAT,
         "settings": settings,
         "members": len(model.members),
+        "calibration": model.calibration,
+        "find_threshold": model.find_threshold,
         "vectors": word_vectors(model.settings.vectors).key,
     }
     arrays = {**group_arrays("view", model.fitted), **group_arrays("member", model.members)}
@@ -105,4 +131,6 @@ def load_model(path: Path | str) -> Model:
             f"{path}: trained on vectors in {file} that have moved or changed; put that file back"
         )
     fitted = ungroup_arrays("view", arrays, len(settings.views))
-    return Model(settings, fitted, ungroup_arrays("member", arrays, header["members"]))
+    members = ungroup_arrays("member", arrays, header["members"])
+    calibration = header["calibration"] and tuple(header["calibration"])
+    return Model(settings, fitted, members, calibration, header["find_threshold"])

@@ -145,7 +145,7 @@ def ungroup_arrays(prefix: str, arrays: Arrays, count: int) -> list[Arrays]:
     ]
 
 
-def _view(name: str) -> View:
+def named_view(name: str) -> View:
     """One of VIEWS, or for "a+b" the vectors of a and b side by side."""
     parts = [part.strip() for part in name.split("+")]
     for part in parts:
@@ -174,11 +174,12 @@ def _side_by_side(sides: Sequence[Side]) -> Side:
 
 
 def fit_views(settings: SystemSettings) -> list[Arrays]:
-    views = [_view(name) for name in settings.views]  # Every name is checked before any work starts.
+    views = [named_view(name) for name in settings.views]  # Every name is checked before any work starts.
     return [view.fit(settings) for view in views]
 
 
 def encode(settings: SystemSettings, fitted: Sequence[Arrays], pairs: Sequence[Pair]) -> list[Sides]:
     return [
-        _view(name).encode(settings, one, pairs) for name, one in zip(settings.views, fitted, strict=True)
+        named_view(name).encode(settings, one, pairs)
+        for name, one in zip(settings.views, fitted, strict=True)
     ]

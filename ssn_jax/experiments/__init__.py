@@ -10,6 +10,7 @@ from rhetoric.experiment import Outcome
 from ssn_jax.experiments.curve import data_curve
 from ssn_jax.experiments.examples import example_table
 from ssn_jax.experiments.runner import Runner
+from ssn_jax.experiments.shipping import ship
 from ssn_jax.experiments.spaces import phrase_spaces
 from ssn_jax.experiments.systems import compare_systems
 from ssn_jax.settings import require_one_of
@@ -19,6 +20,7 @@ TASKS: dict[str, Callable[[Runner], Outcome]] = {
     "examples": example_table,
     "curve": data_curve,
     "tsne": phrase_spaces,
+    "ship": ship,
 }
 
 

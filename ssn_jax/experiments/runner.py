@@ -14,10 +14,10 @@ from rhetoric.results import Row
 from ssn_jax.datasets import load_split
 from ssn_jax.model import MODEL_FILE, save_model
 from ssn_jax.predictions import save_predictions
-from ssn_jax.settings import SystemSettings, require, require_one_of
+from ssn_jax.settings import SystemSettings, require
 from ssn_jax.splits import Split
 from ssn_jax.system import Result, run_system, words_without_vectors
-from ssn_jax.views import VIEWS
+from ssn_jax.views import named_view
 
 
 @dataclass(frozen=True)
@@ -54,7 +54,7 @@ class Runner:
         for system in self.systems:
             require(Path(system.name).name == system.name, "name", system.name, "a name with no slash in it")
             for view in system.views:
-                require_one_of("views", view, VIEWS)
+                named_view(view)
         self._reported: set[str] = set()
 
     def train(self, settings: SystemSettings, *, split: Split | None = None) -> Result:

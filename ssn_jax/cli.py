@@ -1,0 +1,123 @@
+"""The `metaphor` command."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rhetoric.errors import UserError, friendly_errors
+from rhetoric.find_command import add_find_arguments, run_find
+from rhetoric.output import Output, Record, add_output_arguments, printable
+from ssn_jax.pairs import RELATIONS
+
+_SCOPE = (
+    "Finds English adjectives and verbs that are used metaphorically of a noun, as in 'bitter memory' and "
+    "'swallow pride'. It judges the two words, not the sentence round them. Metaphors that lie in a noun "
+    "('all the world's a stage') and similes are not found."
+)
+_COLUMNS = ("phrase", "score", "label", "word", "noun", "relation", "unknown")
+_MOST_NAMED = 10
+_WIDEST_PHRASE = 40
+
+
+def main(argv: Sequence[str] | None = None) -> None:
+    parser = argparse.ArgumentParser(prog="metaphor", description=_SCOPE)
+    commands = parser.add_subparsers(required=True, metavar="COMMAND")
+
+    score = commands.add_parser("score", help="score pairs of words", description=_SCOPE)
+    score.set_defaults(run=_score)
+    score.add_argument(
+        "phrases",
+        nargs="*",
+        metavar="PHRASE",
+        help='the adjective or verb, then the noun, in quotes: "bitter memory"',
+    )
+    score.add_argument(
+        "--file",
+        type=Path,
+        metavar="PAIRS",
+        help="a list or table of pairs (text, CSV, TSV, xlsx), or - for standard input",
+    )
+    score.add_argument(
+        "--relation", choices=RELATIONS, help="what the noun is to the word, for pairs that do not say"
+    )
+    score.add_argument(
+        "--encoding", metavar="NAME", help="for a file that is not UTF-8, UTF-16 or Windows-1252"
+    )
+    add_output_arguments(score)
+
+    find = commands.add_parser("find", help="rank the metaphors in files or folders", description=_SCOPE)
+    find.set_defaults(run=_find)
+    add_find_arguments(find)
+    find.add_argument(
+        "--threshold",
+        type=float,
+        metavar="SCORE",
+        help="count hits from this score, 0 to 1 (default: the model's own)",
+    )
+
+    for command in (score, find):
+        command.add_argument(
+            "--model",
+            default="default",
+            metavar="NAME_OR_PATH",
+            help="'default', or a run folder or model file from ssn_jax.train",
+        )
+    args = parser.parse_args(argv)
+    with friendly_errors():
+        sys.exit(args.run(args))
+
+
+def _find(args: argparse.Namespace) -> int:
+    from ssn_jax.finder import MetaphorDetector
+
+    return run_find(args, MetaphorDetector.load(args.model, args.threshold))
+
+
+def _score(args: argparse.Namespace) -> int:
+    from rhetoric.decoding import check_encoding
+    from ssn_jax.pair_files import pair_from_phrase, read_pairs
+    from ssn_jax.scoring import model_file, named_model, score_typed
+
+    if not args.phrases and not args.file:
+        raise UserError(
+            'nothing to score; give a phrase, as in: metaphor score "bitter memory", or --file PAIRS'
+        )
+    for phrase in args.phrases:
+        if len(phrase.split()) == 1:
+            fix = (
+                "give a file of pairs with --file"
+                if "." in phrase.strip(".")
+                else 'put each pair in quotes: "bitter memory"'
+            )
+            raise UserError(f"{phrase[:60]!r} is not a pair; {fix}")
+    output = Output.from_arguments(args, [args.file, model_file(args.model)])
+    typed = [(phrase, pair_from_phrase(phrase)) for phrase in args.phrases]
+    if args.file:
+        typed += read_pairs(args.file, encoding=args.encoding and check_encoding(args.encoding))
+    scores = score_typed(typed, named_model(args.model), relation=args.relation)
+    output.write_records(
+        [one.to_record() for one in scores], as_text=_as_text, title="Metaphor scores", columns=_COLUMNS
+    )
+    if unknown := list(dict.fromkeys(word for one in scores for word in one.unknown)):
+        unscored = sum(one.score is None for one in scores)
+        named = ", ".join(unknown[:_MOST_NAMED]) + (", ..." if len(unknown) > _MOST_NAMED else "")
+        print(
+            printable(f"no score for {unscored:,} of {len(scores):,} pairs; unknown: {named}"),
+            file=sys.stderr,
+        )
+    return 0
+
+
+def _as_text(records: Sequence[Record]) -> str:
+    phrases = [" ".join(record["phrase"].split()) for record in records]
+    width = min(max(map(len, phrases), default=0), _WIDEST_PHRASE)
+
+    def verdict(record: Record) -> str:
+        if record["score"] is None:
+            return f"   -  unknown word: {', '.join(record['unknown'])}"
+        return f"{record['score']:.2f}  {record['label']}"
+
+    return "".join(
+        f"{phrase:<{width}}  {verdict(record)}\n" for phrase, record in zip(phrases, records, strict=True)
+    )

@@ -1,0 +1,115 @@
+"""Scores for pairs as people type them."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
+from pathlib import Path
+from typing import Any
+
+from rhetoric.errors import UserError
+from ssn_jax.inflection import is_clause, noun_form, word_form
+from ssn_jax.metrics import THRESHOLD
+from ssn_jax.model import MODEL_FILE, Model, load_model
+from ssn_jax.pair_files import pair_from_phrase
+from ssn_jax.pairs import RELATIONS, Pair
+
+SHIPPED_MODEL = Path(__file__).parent / "resources" / MODEL_FILE
+
+ModelName = str | Path
+
+
+@dataclass(frozen=True)
+class Score:
+    """One phrase's result.
+
+    Attributes:
+        phrase: As it was given.
+        score: From 0 (literal) to 1 (metaphorical); None if a word is unknown.
+        label: "metaphorical" at even odds or better, else "literal"; None if a word is unknown.
+        word, noun, relation: The pair as the model read it.
+        unknown: The words that the model has no vector for.
+    """
+
+    phrase: str
+    score: float | None
+    label: str | None
+    word: str
+    noun: str
+    relation: str | None
+    unknown: tuple[str, ...]
+
+    def to_record(self) -> dict[str, Any]:
+        return dict(vars(self))
+
+
+def score(
+    phrases: str | Iterable[str | Pair], *, relation: str | None = None, model: ModelName = "default"
+) -> list[Score]:
+    """Score phrases such as "bitter memories" or "swallowed her pride": the adjective or verb, then the noun.
+
+    `relation` ("adjective", "subject" or "object") holds for the phrases that state none. `model` is a
+    training run's folder or its model file.
+    """
+    given = [phrases] if isinstance(phrases, str) else phrases
+    typed = [(one.phrase, one) if isinstance(one, Pair) else (one, pair_from_phrase(one)) for one in given]
+    return score_typed(typed, named_model(model), relation=relation)
+
+
+def score_typed(
+    typed: Sequence[tuple[str, Pair]], model: Model, *, relation: str | None = None
+) -> list[Score]:
+    """Score (phrase as typed, pair) rows. A pair that recurs is scored once."""
+    if relation is not None and relation not in RELATIONS:
+        raise UserError(f"the relation {relation!r} is not one of {', '.join(RELATIONS)}")
+    as_typed = [_in_order(pair, pair.relation or relation) for _, pair in typed]
+    as_word, as_noun = cache(word_form), cache(noun_form)
+    forms = [(as_word(pair.word, pair.relation), as_noun(pair.noun)) for pair in as_typed]
+    words = {word for pair in as_typed for word in (pair.word, pair.noun)}.union(*forms)
+    unknown = model.cannot_read(words)
+    # A user's own vectors may hold a word only in the form that was typed.
+    pairs = [
+        Pair(
+            pair.word if word in unknown else word,
+            pair.noun if noun in unknown else noun,
+            pair.relation,
+            pair.sentence,
+            pair.span,
+        )
+        for pair, (word, noun) in zip(as_typed, forms, strict=True)
+    ]
+    known = [pair for pair in dict.fromkeys(pairs) if pair.word not in unknown and pair.noun not in unknown]
+    score_of = dict(zip(known, model.score(known).astype(float).round(4).tolist(), strict=True))
+
+    def result(phrase: str, pair: Pair) -> Score:
+        if (value := score_of.get(pair)) is None:
+            missing = tuple(word for word in dict.fromkeys((pair.word, pair.noun)) if word in unknown)
+            return Score(phrase, None, None, pair.word, pair.noun, pair.relation, missing)
+        label = "metaphorical" if value >= THRESHOLD else "literal"
+        return Score(phrase, value, label, pair.word, pair.noun, pair.relation, ())
+
+    return [result(phrase, pair) for (phrase, _), pair in zip(typed, pairs, strict=True)]
+
+
+def _in_order(pair: Pair, relation: str | None) -> Pair:
+    """People write a subject first: "hopes faded" is the pair "fade hope"."""
+    if relation in (None, "subject") and not pair.sentence and is_clause(pair.word, pair.noun):
+        return Pair(pair.noun, pair.word, "subject")
+    return pair if relation == pair.relation else replace(pair, relation=relation)
+
+
+def model_file(name: ModelName) -> Path:
+    path = SHIPPED_MODEL if name == "default" else Path(name).expanduser()
+    if not path.exists():
+        raise UserError(f"{name}: no such model; give 'default', or the folder that a training run printed")
+    return path / MODEL_FILE if (path / MODEL_FILE).is_file() else path
+
+
+def named_model(name: ModelName) -> Model:
+    """The shipped model for "default", or the one in a file or a run's folder. Loaded once while it is unchanged."""
+    path = model_file(name)
+    return _loaded(path, path.resolve(), path.stat().st_mtime_ns)
+
+
+@lru_cache(4)
+def _loaded(path: Path, *_version: object) -> Model:
+    return load_model(path)
