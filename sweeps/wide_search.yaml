@@ -1,9 +1,8 @@
-# A Bayesian search over the network, the vectors and the optimiser: 60 runs of 25 seeds.
-# wandb sweep sweeps/wide_search.yaml, then the `wandb agent` line that it prints.
+# A Bayesian search over the network, the vectors and the optimiser; each run has 25 seeds.
+# wandb sweep sweeps/wide_search.yaml, then the `wandb agent` line that it prints, with --count 60.
 name: wide_search
 program: ssn_jax.train
 method: bayes
-run_cap: 60
 metric: {name: dev_f1, goal: maximize}
 parameters:
   network.mapping_size: {distribution: q_log_uniform_values, min: 50, max: 1000, q: 50}

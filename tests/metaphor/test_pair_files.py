@@ -12,8 +12,8 @@ FORMS = {
     "tabs, label last": "bitter\tmemory\t1\nstale\tcrêpe\t0\nhead\tword\t1",
     "phrase and label": "Bitter Memory,metaphorical\nSTALE crêpe,Literal\nhead word,Metaphorical\n",
     "header": "label,word,noun\n1,bitter,memory\n0,stale,crêpe\n1,head,word\n",
-    "other headings": "id;Noun;Adjective;Metaphorical?\n7;memory;bitter;y\n\n8;crêpe;stale;n\n9;word;head;y\n",
-    "title and header": "My pairs\n\nPhrase,Gold\r\nbitter memory,TRUE\r\nstale crêpe,FALSE\r\nhead word,TRUE\r\n,\r\n",
+    "other headings": "id;Noun;Adj;Metaphorical?\n7;memory;bitter;y\n\n8;crêpe;stale;n\n9;word;head;y\n",
+    "title": "My pairs\n\nPhrase,Gold\r\nbitter memory,TRUE\r\nstale crêpe,FALSE\r\nhead word,TRUE\r\n,\r\n",
     "title, no header": "My pairs\n1,bitter,memory\n0,stale,crêpe\n1,head,word\n",
 }
 
