@@ -7,6 +7,7 @@ from rhetoric.errors import UserError
 
 # Text files hold no control characters but tab, line ends, form feed, escape and the DOS end mark.
 _CONTROL = re.compile(r"[\x00-\x08\x0e-\x19]")
+_EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAMPLE_CHARS = 8192
 _IGNORED = re.compile(r"iso.?8859.1$|latin.?1$|(us-)?ascii|utf", re.IGNORECASE)
 _UTF8_PUNCTUATION = b"\xe2\x80"  # How curly quotes and dashes begin; "â€" in Windows-1252.
@@ -28,6 +29,8 @@ def decode(data: bytes, source: str, *, encoding: str | None = None, markup: boo
 
     The mark is dropped and nothing else changes, line ends included. `source` names the data in messages.
     """
+    if encoding is None and data in _EMPTY:
+        return ""
     if encoding is None:
         from bs4.dammit import EncodingDetector, UnicodeDammit
 

@@ -5,7 +5,6 @@ import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cache
 from pathlib import Path
 from typing import Any
 
@@ -70,6 +69,7 @@ class Search:
     top: int | None
     encoding: str | None
     assume_english: bool
+    code_key: str
 
 
 @dataclass(frozen=True)
@@ -102,7 +102,7 @@ def search_work(
             document = document_from_bytes(data, source, encoding=search.encoding)
             if not search.assume_english:
                 check_english(document)
-            hits = _find(search.detector, document, search.top or 0, workers)
+            hits = _find(search, document, workers)
     except UserError as error:
         if not str(error).startswith(source):  # A model that cannot be loaded will fail every work.
             raise
@@ -136,23 +136,22 @@ def search_work(
     return Searched(work, listed, hit_labels, [found.label for found in anchored])
 
 
-def _find(detector: Detector, document: Document, top: int, workers: int) -> list[Hit]:
+def code_key(detector: Detector) -> str:
+    """Changes with the detector's code and ours, so that an edited feature never gives yesterday's hits."""
+    files = (__file__, getattr(sys.modules.get(type(detector).__module__), "__file__", None))
+    return digest(*(path for file in files if file for path in sorted(Path(file).parent.glob("[!.]*.py"))))
+
+
+def _find(search: Search, document: Document, workers: int) -> list[Hit]:
     """The detector's hits, kept in the cache: a run that was stopped goes on from the works it had finished."""
     if not document.normal:
         return []
+    detector, top = search.detector, search.top or 0
 
-    def search() -> dict[str, np.ndarray]:
+    def find() -> dict[str, np.ndarray]:
         hits = detector.find(document, top=top, workers=workers)
         return {"json": np.frombuffer(json.dumps([hit.to_json() for hit in hits]).encode(), np.uint8)}
 
-    code = _code_key(type(detector).__module__)
-    key = digest(code, detector.name, detector.key, detector.threshold, top, document.key)
-    saved = json.loads(cached_arrays("hits", key, search)["json"].tobytes())
+    key = digest(search.code_key, detector.name, detector.key, detector.threshold, top, document.key)
+    saved = json.loads(cached_arrays("hits", key, find)["json"].tobytes())
     return [replace(Hit.from_json(fields), source=document.source) for fields in saved]
-
-
-@cache
-def _code_key(module: str) -> str:
-    """Changes with the detector's code and ours, so that an edited feature never gives yesterday's hits."""
-    files = (__file__, getattr(sys.modules.get(module), "__file__", None))
-    return digest(*(path for file in files if file for path in sorted(Path(file).parent.glob("*.py"))))

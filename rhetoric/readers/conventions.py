@@ -7,7 +7,13 @@ from collections.abc import Iterable, Iterator
 from rhetoric.document import Document, Place
 from rhetoric.readers import gutenberg, pages
 from rhetoric.readers.extract import Extract, Heading
-from rhetoric.readers.headings import NUMBERED, heading_places, headings_by_layout, title_among
+from rhetoric.readers.headings import (
+    KIND_OF_DIVISION,
+    NUMBERED,
+    heading_places,
+    headings_by_layout,
+    title_among,
+)
 from rhetoric.readers.paragraphs import Paragraph, find_paragraphs, with_newlines
 from rhetoric.readers.speakers import speaker_labels
 from rhetoric.rewriting import Edit
@@ -39,14 +45,16 @@ def finish(extract: Extract, source: str) -> Document:
     found = [*furniture, *gutenberg.insertions(text), *_margin_numbers(text)]
     if extract.has_paragraphs:
         found += [Edit(*match.span(), " ") for match in _UNEXPANDED_ENTITY.finditer(text)]
-    title, headings = title or extract.title, []
-    if not extract.is_structured:
-        labels = list(speaker_labels(text))
-        headings = _headings(extract, text, paragraphs, labels)
-        if main := title_among(headings, paragraphs):
-            title = title or main.text
-        headings = [one for one in headings if one is not main]
-        found += labels
+    # What the markup names is not guessed at.
+    named = {place.kind for place in extract.places}
+    labels = [] if "speaker" in named else list(speaker_labels(text))
+    found += labels
+    headings = (
+        _headings(extract, text, paragraphs, labels) if named.isdisjoint(KIND_OF_DIVISION.values()) else []
+    )
+    main = title_among(headings, paragraphs)
+    title = title or extract.title or (main.text if main else None)
+    headings = [heading for heading in headings if heading is not main]
 
     places = [
         *heading_places(headings),

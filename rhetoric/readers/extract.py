@@ -25,7 +25,6 @@ class Extract:
     """What `Document.from_text` needs, before the conventions of print are looked for.
 
     Attributes:
-        is_structured: The markup names its own divisions and speakers, so none are guessed.
         has_paragraphs: Blank lines are the markup's paragraphs, never double spacing or page ends.
         cites_paragraphs: The format has no lines or pages that a reader could look up.
     """
@@ -34,7 +33,6 @@ class Extract:
     title: str | None = None
     places: list[Place] = field(default_factory=list)
     headings: list[Heading] = field(default_factory=list)
-    is_structured: bool = False
     has_paragraphs: bool = False
     cites_paragraphs: bool = False
 
@@ -102,15 +100,12 @@ class Builder:
         if text := " ".join("".join(self._pieces[bookmark[0] :]).split()):
             self.headings.append(Heading(bookmark[1], self.length, text, level))
 
-    def finish(
-        self, title: str | None, *, is_structured: bool = False, cites_paragraphs: bool = False
-    ) -> Extract:
+    def finish(self, title: str | None, *, cites_paragraphs: bool = False) -> Extract:
         return Extract(
             "".join(self._pieces),
             title=" ".join((title or "").split()) or None,
             places=self.places,
             headings=self.headings,
-            is_structured=is_structured,
             has_paragraphs=True,
             cites_paragraphs=cites_paragraphs,
         )

@@ -45,6 +45,7 @@ _NAMED = re.compile(
 )
 _SCENE_OF_ACT = re.compile(rf"[\s.,:;–—-]*scene\s+({_NUMBER})\b", re.IGNORECASE)
 _NOT_A_TITLE = re.compile(r"(?:the )?end\W*|finis\W*|(?:table of )?contents\W*", re.IGNORECASE)
+_UNFINISHED = (" OF", " THE", " AND", " A", " IN", " TO", " ON", ",")
 _MAX_HEADING_CHARS = 160
 _MAX_TITLE_CHARS = 80
 
@@ -59,7 +60,9 @@ def headings_by_layout(text: str, paragraphs: list[Paragraph]) -> list[Heading]:
                 continue  # A table of contents.
             # Its text may follow with no blank line between, and its name may be on the next line.
             name = lines[0]
-            if len(lines) == 2 and len(lines[1].strip()) < _MAX_TITLE_CHARS and _is_a_name(lines[1]):
+            if (len(lines) == 2 and len(lines[1].strip()) < _MAX_TITLE_CHARS and _is_a_name(lines[1])) or (
+                len(lines) > 2 and name.rstrip().endswith(_UNFINISHED) and lines[1].isupper()
+            ):
                 name += f"\n{lines[1]}"
             if len(name) > _MAX_HEADING_CHARS or not (
                 len(lines) == 1 or _is_a_name(name[numbered.end() - start :])
@@ -88,10 +91,12 @@ def _is_a_name(line: str) -> bool:
 
 
 def _names(heading: Heading, name: str) -> bool:
-    """Whether a line in capitals is the name of the bare "CHAPTER IV" above it."""
-    numbered = NUMBERED.fullmatch(heading.text.rstrip(".:"))
-    is_chapter = numbered is not None and KIND_OF_DIVISION.get(numbered["word"].lower()) == "chapter"
-    return is_chapter and _is_a_title(name.rstrip(".")) and not NUMBERED.match(name)
+    """Whether a line in capitals is the name of the "CHAPTER IV" above it, or the rest of that name."""
+    numbered = NUMBERED.match(heading.text)
+    if numbered is None or KIND_OF_DIVISION.get(numbered["word"].lower()) != "chapter":
+        return False
+    is_unfinished = not heading.text[numbered.end() :].strip(".:") or heading.text.endswith(_UNFINISHED)
+    return is_unfinished and _is_a_title(name.rstrip(".")) and not NUMBERED.match(name)
 
 
 def _is_a_title(name: str) -> bool:

@@ -17,6 +17,8 @@ from rhetoric.readers.extract import Extract, Heading
 # PDFium gives U+FFFE for a hyphen that ends a line, and no line end after it.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _PARAGRAPH_GAP = 1.35  # times the usual distance between lines
+_SMALL_POINTS = 5  # Less than any line spacing or indent.
+_STOPS = tuple(".!?\"'”’")
 _MAX_UNREADABLE_SHARE = 0.2
 _UNREADABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd]")
 _NOT_A_TITLE = re.compile(r"(?i)untitled.*|microsoft word.*|.*\.\w{3,4}|\W*")
@@ -24,6 +26,7 @@ _NOT_A_TITLE = re.compile(r"(?i)untitled.*|microsoft word.*|.*\.\w{3,4}|\W*")
 
 class _Line(NamedTuple):
     text: str
+    left: float
     bottom: float
 
 
@@ -75,14 +78,17 @@ def _lines(pdf: Any, index: int) -> list[_Line]:
         lines = []
         for match in _LINE.finditer(characters.get_text_range(errors="replace")):
             at = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(characters, match.start())
-            bottom = characters.get_charbox(at, loose=True)[1] if at >= 0 else 0.0
-            lines.append(_Line(match[0].replace("\ufffe", "-").replace("\f", " ").rstrip(), bottom))
+            corner = characters.get_charbox(at, loose=True)[:2] if at >= 0 else (0.0, 0.0)
+            lines.append(_Line(match[0].replace("\ufffe", "-").replace("\f", " ").rstrip(), *corner))
         return lines
 
 
 def _lay_out(pages: list[list[_Line]]) -> tuple[Extract, list[int]]:
     """The text, with lines numbered on each page, and the offset of each page and of the end."""
-    drops = [above.bottom - below.bottom for lines in pages for above, below in pairwise(lines)]
+    bodies = (
+        lines[1:-1] if len(lines) > 3 else lines for lines in pages
+    )  # Heads and feet stand further off.
+    drops = [above.bottom - below.bottom for lines in bodies for above, below in pairwise(lines)]
     usual = median_low([drop for drop in drops if drop > 1] or [0])
     pieces, places, starts, length = [], [], [], 0
     for number, lines in enumerate(pages, 1):
@@ -98,12 +104,16 @@ def _lay_out(pages: list[list[_Line]]) -> tuple[Extract, list[int]]:
 
 
 def _paragraph_ends(lines: list[_Line], usual: float) -> Iterator[bool]:
-    """Whether the gap under each line is wide, against the book's usual one or against those next to it."""
+    """Whether each line has an indent after it, or a gap that is wide for the book or for the lines near it."""
     drops = [above.bottom - below.bottom for above, below in pairwise(lines)] + [0.0]
     for index, line in enumerate(lines):
         drop = drops[index]
         nearest = min(
-            (near for near in drops[max(index - 1, 0) : index + 2] if near > usual / 3), default=usual
+            (near for near in drops[max(index - 1, 0) : index + 2] if near > _SMALL_POINTS), default=usual
         )
         is_new_column = drop < -usual and not line.text[-1:].islower() and not line.text.endswith(("-", ","))
-        yield drop > _PARAGRAPH_GAP * usual or drop > _PARAGRAPH_GAP**2 * nearest or is_new_column
+        is_indent = (
+            bool(drop) and lines[index + 1].left > line.left + _SMALL_POINTS and line.text.endswith(_STOPS)
+        )
+        is_wide = drop > _PARAGRAPH_GAP * usual or drop > _PARAGRAPH_GAP**2 * nearest
+        yield is_wide or is_indent or is_new_column

@@ -1,6 +1,8 @@
 """TEI P4 and P5: the reading text, with its divisions, speakers, pages and verse lines. Also other XML."""
 
-from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, SPACE, Builder, Extract
+from collections import Counter
+
+from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, SPACE, Builder, Extract, Heading
 from rhetoric.readers.headings import KIND_OF_DIVISION
 from rhetoric.readers.markup import Element, Role, Walker, local_name, parse_xml, text_of
 
@@ -30,8 +32,7 @@ def extract(text: str, source: str) -> Extract:
     root, builder = parse_xml(text, source), Builder()
     walker = _TeiWalker(builder, root)
     walker.walk(root)
-    is_structured = any(place.kind not in ("line", "page", "verse") for place in builder.places)
-    return builder.finish(_title(root), is_structured=is_structured)
+    return builder.finish(_title(root))
 
 
 def _title(root: Element) -> str:
@@ -47,7 +48,10 @@ class _TeiWalker(Walker):
             person.get(_XML_ID): text_of(person.find("{*}persName")) or text_of(person)
             for person in root.iter("{*}person", "{*}role")
         }
+        types = (division.get("type", "") for division in root.iter(*(f"{{*}}{name}" for name in _DIVISIONS)))
+        self._has_typed_divisions = any(name.lower() in KIND_OF_DIVISION for name in types)
         self._open_kinds: list[str | None] = []
+        self._counts: Counter[tuple[Element, str]] = Counter()
         self._closes_up = False
         self._verse = 0
 
@@ -129,6 +133,14 @@ class _TeiWalker(Walker):
         """Its kind is its type if that is known, and else the next kind down from the division around it."""
         type_name, number = element.get("type", "").lower(), element.get("n", "")
         head = _reading_text(element.find("{*}head"))
+        self._verse = 0
+        if not self._has_typed_divisions:  # Then their headings and depths say what they are, as in HTML.
+            self._open_kinds.append(None)
+            if name := head or (number and f"{type_name.capitalize()} {number}".strip()):
+                at = self.builder.length
+                self.builder.headings.append(Heading(at, at, name, len(self._open_kinds)))
+            return
+        self._counts[element.getparent(), type_name] += 1
         kind = KIND_OF_DIVISION.get(type_name)
         if kind in self._open_kinds or kind is None:
             below = [kind for kind in ("chapter", "section") if kind not in self._open_kinds]
@@ -140,10 +152,8 @@ class _TeiWalker(Walker):
                 number if type_name in (kind, "") else f"{type_name.capitalize()} {number}".strip()
             )
         if kind and not name:
-            earlier = (sibling for sibling in element.itersiblings(preceding=True))
-            name = str(1 + sum(sibling.get("type") == element.get("type") for sibling in earlier))
+            name = str(self._counts[element.getparent(), type_name])
         self._open_kinds.append(kind)
-        self._verse = 0
         if kind:
             self.builder.mark(kind, name)
 
