@@ -1,20 +1,19 @@
 """A trained model: one file that holds the settings, the fitted views and the weights."""
 
-import functools
 import json
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 
 from rhetoric.errors import UserError
 from rhetoric.storage import Arrays, load_arrays, save_arrays
 from ssn_jax.embeddings import unknown_words, word_vectors
+from ssn_jax.equations import fusion, phrase_vector, similarity
 from ssn_jax.metrics import THRESHOLD
 from ssn_jax.pairs import Pair
-from ssn_jax.settings import NetworkSettings, SystemSettings, settings_from_dict
+from ssn_jax.settings import SystemSettings, settings_from_dict
 from ssn_jax.views import encode, group_arrays, take, ungroup_arrays
 
 FORMAT = 1
@@ -39,15 +38,21 @@ class Model:
 
     def score(self, pairs: Sequence[Pair]) -> np.ndarray:
         """A score from 0 to 1 for each pair. A word with no vector is read as zeros: see `unknown_words`."""
-        mean = np.mean(self._apply(self.members, pairs, layer=None), axis=0)
+        mean = np.zeros(len(pairs), np.float32)
+        inputs = encode(self.settings, self.fitted, pairs) if pairs else []
+        for start in range(0, len(pairs), _BLOCK):
+            block = slice(start, start + _BLOCK)
+            views = take(inputs, block)
+            mean[block] = np.mean([self._member_score(member, views) for member in self.members], axis=0)
         if self.calibration is None:
             return mean
         slope, intercept = self.calibration
-        return 1 / (1 + np.exp(-slope * log_odds(mean) - intercept))
+        return _sigmoid(slope * log_odds(mean) + intercept)
 
     def phrase_vectors(self, pairs: Sequence[Pair]) -> np.ndarray:
         """The paper's layer m for each pair, from the best member's first view."""
-        return self._apply(self.members[:1], pairs, layer="phrase")[0]
+        view = take(encode(self.settings, self.fitted, pairs), slice(None))[0]
+        return phrase_vector(self.settings.network, _SavedLayers(self.members[0], "params/view0/"), *view)
 
     def unknown_words(self, pairs: Sequence[Pair]) -> list[str]:
         return unknown_words(
@@ -59,36 +64,43 @@ class Model:
         no_letters = {word for word in words if not any(map(str.isalpha, word))}
         return no_letters.union(unknown_words(self.settings.vectors, words))
 
-    def _apply(self, members: Sequence[Arrays], pairs: Sequence[Pair], layer: str | None) -> np.ndarray:
-        from flax.traverse_util import unflatten_dict
+    def _member_score(self, member: Arrays, views: Sequence[tuple[np.ndarray, np.ndarray]]) -> np.ndarray:
+        scores = [
+            similarity(self.settings.network, _SavedLayers(member, f"params/view{place}/"), *view)
+            for place, view in enumerate(views)
+        ]
+        return fusion(_SavedLayers(member, "params/"), scores)
 
-        if not pairs:
-            return np.zeros((len(members), 0), np.float32)
-        weights = [unflatten_dict(member, sep="/") for member in members]
-        forward = _forward(self.settings.network, layer)
-        inputs = encode(self.settings, self.fitted, pairs)
-        blocks = np.resize(np.arange(len(pairs)), (-(-len(pairs) // _BLOCK), _BLOCK))
-        batches = (take(inputs, block) for block in blocks)
-        outputs = [np.stack([forward(params, batch) for params in weights]) for batch in batches]
-        return np.concatenate(outputs, axis=1)[:, : len(pairs)]
+
+@dataclass(frozen=True)
+class _SavedLayers:
+    """The layers of a member whose names begin with `prefix`, in NumPy."""
+
+    member: Arrays
+    prefix: str
+    xp = np
+
+    def dense(self, name: str, size: int, inputs: np.ndarray) -> np.ndarray:
+        return inputs @ self.weight(f"{name}/kernel") + self.weight(f"{name}/bias")
+
+    def weight(self, name: str, shape: tuple[int, ...] = ()) -> np.ndarray:
+        return self.member[self.prefix + name]
+
+    def sigmoid(self, inputs: np.ndarray) -> np.ndarray:
+        return _sigmoid(inputs)
+
+    def softmax(self, inputs: np.ndarray) -> np.ndarray:
+        powers = np.exp(inputs - inputs.max())
+        return powers / powers.sum()
+
+
+def _sigmoid(inputs: np.ndarray) -> np.ndarray:
+    return (1 + np.tanh(inputs / 2)) / 2  # This form cannot overflow.
 
 
 def log_odds(scores: np.ndarray) -> np.ndarray:
     bounded = np.clip(scores, 1e-6, 1 - 1e-6)
     return np.log(bounded / (1 - bounded))
-
-
-@functools.cache
-def _forward(network: NetworkSettings, layer: str | None) -> Callable[..., Any]:
-    import jax
-
-    from ssn_jax.network import Network
-
-    def forward(params: Any, views: Any) -> Any:
-        scores, state = Network(network).apply(params, views, mutable="intermediates")
-        return state["intermediates"]["view0"][layer][0] if layer else scores
-
-    return jax.jit(forward)
 
 
 def save_model(model: Model, path: Path) -> None:

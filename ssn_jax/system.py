@@ -25,7 +25,7 @@ from ssn_jax.views import Sides, encode, fit_views, group_arrays, ungroup_arrays
 
 # An edit to any of these files may change results, so it stops earlier ones from being reused.
 _TRAINING_CODE = [
-    Path(__file__).with_name(f"{name}.py") for name in ("network", "epoch", "training", "cosine")
+    Path(__file__).with_name(f"{name}.py") for name in ("equations", "network", "epoch", "training", "cosine")
 ]
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
