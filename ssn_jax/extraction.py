@@ -12,6 +12,8 @@ from ssn_jax.pairs import RELATIONS, Pair
 
 _ADJECTIVE, _SUBJECT, _OBJECT = map(RELATIONS.index, ("adjective", "subject", "object"))
 _NONE = -1
+# The parser often ties a participle that is further off than this to the wrong noun.
+_TRAILING_REACH_TOKENS = 3
 
 # Words with too little meaning of their own to be carried over from one domain to another.
 LIGHT_VERBS = frozenset(
@@ -263,6 +265,7 @@ def _verb_rules(tree: _Tree) -> Iterator[tuple[Mask, Indices, int]]:
 
     # "Hopes crushed by the war", "a doubt gnawing at him"
     trailing = verb & tree.is_a("acl")[first] & ~has_aux & ~tree.has("nsubj", "nsubjpass", "mark")
+    trailing &= first - tree.head[first] <= _TRAILING_REACH_TOKENS
     yield trailing & past_participle, tree.head[first], _OBJECT
     yield trailing & tokens.tag.isin({"VBG"}), tree.head[first], _SUBJECT
 

@@ -1,7 +1,7 @@
 """Metaphors in running text: the pairs of a parse, scored and ranked."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, fields, replace
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,11 +13,13 @@ from rhetoric.errors import UserError
 from rhetoric.hits import Hit, Reason, make_hit
 from rhetoric.parsing import PARSER_KEY, parse
 from rhetoric.storage import digest
-from rhetoric.tokens import Indices, Tokens
+from rhetoric.tokens import Indices, Mask, Tokens
 from ssn_jax.extraction import distinct_pairs, extract_links
 from ssn_jax.model import Model
-from ssn_jax.pairs import Pair
+from ssn_jax.pairs import RELATIONS, Pair
 from ssn_jax.scoring import ModelName, model_file, named_model
+
+Scores = NDArray[np.float64]
 
 # Each earlier use of the same adjective or verb takes this share off a hit's lead over the threshold.
 _WORD_WEAR = 0.1
@@ -30,47 +32,57 @@ _READINGS = {
 
 
 @dataclass(frozen=True)
-class Candidates:
-    """One row for each adjective or verb, with its most metaphorical pair, in text order.
+class Ranking:
+    """A text's pairs, best first. Row i is the tokens `word[i]` and `noun[i]`, read as `pairs[pair[i]]`.
 
-    `word` and `noun` are token indices, and `pair` indexes the list of distinct pairs.
+    `probability` is the model's score. `score` is that, less what repeats have cost it. A row is an `aside` if
+    its verb is counted with its other noun.
     """
 
+    pairs: list[Pair]
     word: Indices
     noun: Indices
     pair: Indices
-    probability: NDArray[np.float64]
+    probability: Scores
+    score: Scores
+    aside: Mask
+
+    def count_from(self, threshold: float) -> int:
+        return int(np.count_nonzero(self.score >= threshold))
 
 
-def score_tokens(tokens: Tokens, model: Model) -> tuple[Candidates, list[Pair]]:
+def rank_tokens(tokens: Tokens, model: Model, threshold: float) -> Ranking:
     """Pairs with a word that the model does not know are left out."""
     links = extract_links(tokens)
     pairs, pair_of_link = distinct_pairs(tokens, links)
     unknown = model.cannot_read({word for pair in pairs for word in (pair.word, pair.noun)})
-    known = np.array([unknown.isdisjoint((pair.word, pair.noun)) for pair in pairs], bool)
-    probability = model.score(pairs).astype(float).round(4)[pair_of_link]
-    order = np.lexsort((-probability, links.word))
-    order = order[known[pair_of_link[order]]]
-    best = order[np.diff(links.word[order], prepend=-1) != 0]
-    return Candidates(links.word[best], links.noun[best], pair_of_link[best], probability[best]), pairs
+    known = np.array([unknown.isdisjoint((pair.word, pair.noun)) for pair in pairs], bool)[pair_of_link]
+    word, noun, relation, pair = (
+        column[known] for column in (links.word, links.noun, links.relation, pair_of_link)
+    )
+    probability = model.score(pairs).astype(float).round(4)[pair]
+    # "Fear froze his blood" is one metaphor, not two: the object stands for it, and the subject falls short.
+    reaches = probability >= threshold
+    has_object_hit = np.isin(word, word[reaches & (relation == RELATIONS.index("object"))])
+    aside = reaches & has_object_hit & (relation == RELATIONS.index("subject"))
+    score = np.where(aside, (probability * threshold * 0.99).round(4), probability)
+    word_of_pair = np.unique([one.word for one in pairs], return_inverse=True)[1]
+    counted = reaches & ~aside
+    score[counted] = discount_repeats(score[counted], pair[counted], word_of_pair[pair[counted]], threshold)
+    order = np.argsort(-score, kind="stable")
+    return Ranking(pairs, *(column[order] for column in (word, noun, pair, probability, score, aside)))
 
 
-def discount_repeats(candidates: Candidates, pairs: list[Pair], threshold: float) -> NDArray[np.float64]:
-    """Scores that keep one worn phrase, or one word, from filling the top of the list.
+def discount_repeats(scores: Scores, pairs: Indices, words: Indices, threshold: float) -> Scores:
+    """Keep one worn phrase, or one word, from filling the top of the list.
 
     The k-th use of a pair keeps 1/k of its lead over the threshold, and less again for each stronger hit with
     the same adjective or verb. Nothing crosses the threshold, so the counts of hits are not touched.
     """
-    order = np.argsort(-candidates.probability, kind="stable")
-    word_of_pair = np.unique([pair.word for pair in pairs], return_inverse=True)[1]
+    order = np.argsort(-scores, kind="stable")
     kept = np.empty(len(order))
-    pair = candidates.pair[order]
-    kept[order] = 1 / (1 + _earlier_equals(pair)) / (1 + _WORD_WEAR * _earlier_equals(word_of_pair[pair]))
-    lead = np.maximum(candidates.probability - threshold, 0)
-    scores = (candidates.probability - lead * (1 - kept)).round(4)
-    return np.where(
-        candidates.probability >= threshold, np.maximum(scores, threshold), candidates.probability
-    )
+    kept[order] = 1 / (1 + _earlier_equals(pairs[order])) / (1 + _WORD_WEAR * _earlier_equals(words[order]))
+    return np.maximum((threshold + (scores - threshold) * kept).round(4), threshold)
 
 
 def _earlier_equals(values: Indices) -> Indices:
@@ -101,36 +113,34 @@ class MetaphorDetector:
             digest(path, PARSER_KEY),
         )
 
+    def rank(self, tokens: Tokens) -> Ranking:
+        return rank_tokens(tokens, named_model(self.model), self.threshold)
+
     def find(self, document: Document, *, top: int, workers: int) -> list[Hit]:
         tokens = parse(document.normal, workers=workers)
-        candidates, pairs = score_tokens(tokens, named_model(self.model))
-        scores = discount_repeats(candidates, pairs, self.threshold)
-        listed = np.argsort(-scores, kind="stable")[: max(top, np.count_nonzero(scores >= self.threshold))]
-        uses = np.bincount(candidates.pair)
+        ranking = self.rank(tokens)
+        uses = np.bincount(ranking.pair)
         hits = []
-        for row in listed:
-            word, noun, pair, probability = (
-                getattr(candidates, field.name)[row] for field in fields(candidates)
-            )
+        for row in range(min(max(top, ranking.count_from(self.threshold)), len(ranking.score))):
+            words, pair = (ranking.word[row], ranking.noun[row]), ranking.pair[row]
+            spans = [(tokens.start[token], tokens.end[token]) for token in words]
+            passage, reasons = tokens.sentence_span(*sorted(words)), _reasons(ranking, row, uses[pair])
             hits.append(
-                make_hit(
-                    document,
-                    scores[row],
-                    [(tokens.start[token], tokens.end[token]) for token in (word, noun)],
-                    tokens.sentence_span(min(word, noun), max(word, noun)),
-                    _reasons(pairs[pair], probability, scores[row], uses[pair]),
-                    pairs[pair].relation,
-                )
+                make_hit(document, ranking.score[row], spans, passage, reasons, ranking.pairs[pair].relation)
             )
         return hits
 
 
-def _reasons(pair: Pair, probability: float, score: float, uses: int) -> list[Reason]:
+def _reasons(ranking: Ranking, row: int, uses: int) -> list[Reason]:
+    pair, probability = ranking.pairs[ranking.pair[row]], ranking.probability[row]
     reading = _READINGS[str(pair.relation)].format(word=pair.word, noun=pair.noun)
     reasons = [Reason("pair", f"the model's score for {reading}", probability, probability)]
-    if score < probability:
-        worn = f"the work uses this pair {uses} times" if uses > 1 else f"“{pair.word}” is in other hits too"
-        reasons.append(Reason("repeats", worn, uses, round(score - probability, 4)))
+    cost = round(ranking.score[row] - probability, 4)
+    if ranking.aside[row]:
+        reasons.append(Reason("aside", "this verb is counted with its object", 1, cost))
+    elif cost:
+        worn = f"the work has this pair {uses} times" if uses > 1 else f"“{pair.word}” is in other hits too"
+        reasons.append(Reason("repeats", worn, uses, cost))
     return reasons
 
 
@@ -158,7 +168,7 @@ def find(
 def find_in_text(
     text: str, *, model: ModelName = "default", top: int | None = 20, threshold: float | None = None
 ) -> list[Hit]:
-    """The best metaphors in a string. Offsets point into it. `top=None` gives all that reach the threshold."""
+    """The best metaphors in a string. Offsets point into it. `top=None` gives all from the threshold up."""
     if top is not None and top < 1:
         raise UserError(f"top must be at least 1, not {top}")
     hits = MetaphorDetector.load(model, threshold).find(Document.from_text(text), top=top or 0, workers=1)

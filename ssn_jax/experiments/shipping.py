@@ -75,7 +75,7 @@ def found_scores(model: Path, verbs: Sequence[Pair]) -> tuple[np.ndarray, np.nda
         Document.from_text(text), top=0, workers=usable_cores()
     )
     # The first reason is the score before repeats are discounted, which decides whether a hit is counted.
-    score_at = {hit.words[0].start: hit.reasons[0].value for hit in hits}
+    score_at = dict(sorted((hit.words[0].start, hit.reasons[0].value) for hit in hits))
     return np.array([score_at.get(start, _NOT_FOUND) for start in starts]), np.array(
         [verb.label for verb in verbs]
     )
