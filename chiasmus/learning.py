@@ -31,6 +31,8 @@ _HARD_CANDIDATES = 30_000
 _SAMPLED_CANDIDATES = 20_000
 # A figure's weight is shared among the candidates that overlap it, as if there were at most this many.
 _RIVALS = 2
+# The L1 cost of a weight that the start lacks. It keeps idle features out of the explanations.
+_TOLL = 0.5
 # Held-out stretches are this long, so that a figure and its duplicates nearly always stay together.
 _FOLD_TOKENS = 2000
 
@@ -40,6 +42,7 @@ class Costs:
     """How much each kind of row counts. A judged candidate counts 1."""
 
     example: float = 1.0  # a model-labelled figure
+    example_false: float = 1.0  # a false candidate in those examples
     unjudged: float = 1.0  # nearly always false
     borderline_target: float = 0.5
 
@@ -97,7 +100,7 @@ def _rows(pool: Pool, costs: Costs, use: Mask) -> list[_Rows]:
     is_true, is_rival = pool.verdicts == Verdict.TRUE, (pool.figure >= 0) & (pool.figure != own)
     target = np.select([is_true, pool.verdicts == Verdict.BORDERLINE], [1, costs.borderline_target])
     if pool.corpus.complete:
-        cost = np.where(is_true, costs.example, 1)
+        cost = np.where(is_true, costs.example, costs.example_false)
     else:
         cost = np.where(pool.verdicts == Verdict.UNJUDGED, costs.unjudged * pool.stands_for, 1)
     plain = use & ~is_rival & (pool.verdicts != Verdict.DUPLICATE)
@@ -133,14 +136,15 @@ def fit(
     def loss(steps: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         weights = steps * unit
         logits, away = values @ weights, weights - prior
-        value = cost @ (np.logaddexp(0, logits) - target * logits) + pull @ away**2 / 2
-        return value, ((cost * (expit(logits) - target)) @ values + pull * away) * unit
+        value = cost @ (np.logaddexp(0, logits) - target * logits) + pull @ away**2 / 2 + toll @ weights
+        return value, ((cost * (expit(logits) - target)) @ values + pull * away + toll) * unit
 
     # A weight that a user has set against its feature's sign is left free.
     signs = [
         FEATURES[name].sign if FEATURES[name].sign * start >= 0 else 0
         for name, start in zip(features, prior, strict=True)
     ]
+    toll = _TOLL * np.array(signs) * (prior == 0)
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
     options = {"maxiter": 1000, "maxcor": 40, "ftol": 1e-9}
     return minimize(loss, prior / unit, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x * unit

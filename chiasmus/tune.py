@@ -29,11 +29,12 @@ class LearnSettings:
     paper_prior: dict[str, float] = field(default_factory=dict)
     leave_out: list[str] = field(default_factory=list)
     example_cost: float = 1.0
+    example_false_cost: float = 1.0
     unjudged_cost: float = 1.0
     precision: float = 0.5
 
     def __post_init__(self) -> None:
-        check_positive(self, "paper_scale", "unjudged_cost")
+        check_positive(self, "paper_scale", "example_false_cost", "unjudged_cost")
         if not self.strengths or not all(0 < strength < math.inf for strength in self.strengths):
             raise UserError(f"setting learn.strengths must list numbers above zero, not {self.strengths}")
         if not 2 <= self.folds <= 100:
@@ -161,7 +162,7 @@ def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
     corpora: list[Corpus] = [corpus.parsed(settings.processes)]
     if learn.example_cost and corpus.name != "examples":
         corpora.append(examples().parsed(settings.processes))
-    costs = learning.Costs(example=learn.example_cost or 1, unjudged=learn.unjudged_cost)
+    costs = learning.Costs(learn.example_cost or 1, learn.example_false_cost, learn.unjudged_cost)
     learned = learning.learn(
         corpora,
         start,

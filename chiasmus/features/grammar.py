@@ -10,7 +10,12 @@ from rhetoric.tokens import Indices, Mask
 
 
 def _governs(c: Crossings, one: Indices, other: Indices) -> Mask:
-    return (c.syntax.governor[other] == one) & (c.syntax.partner[other] != c.syntax.partner[one])
+    """By sense: in "news to tell" the parse hangs the verb on the noun, but the verb governs, as in "tell news"."""
+    syntax = c.syntax
+    clausal = [index for index, name in enumerate(syntax.label_names) if name in ("relcl", "acl")]
+    down = (syntax.governor[other] == one) & ~np.isin(syntax.role[other], clausal)
+    up = (syntax.governor[one] == other) & np.isin(syntax.role[one], clausal)
+    return (down | up) & (syntax.partner[other] != syntax.partner[one])
 
 
 def _related(c: Crossings, one: Indices, other: Indices) -> Mask:

@@ -74,20 +74,26 @@ def names(c: Crossings) -> NDArray:
 
 @feature(+1, "{A} and {B} are small words of one kind, set against each other")
 def matched_small_words(c: Crossings) -> NDArray:
-    """Two pronouns, two prepositions, or two words such as "all" and "more"."""
-    classes = int(Kind.PRONOUN | Kind.PREPOSITION | Kind.GLUE | Kind.AUXILIARY | Kind.CONTENT)
-    alike = (c.kinds[c.a] ^ c.kinds[c.b]) & classes == 0
-    return alike & ~c.is_(Kind.CONTENT | Kind.GLUE | Kind.AUXILIARY | Kind.NUMBER, c.a)
+    """Two prepositions, or two words such as "all" and "more"."""
+    others = Kind.CONTENT | Kind.GLUE | Kind.AUXILIARY | Kind.NUMBER | Kind.PRONOUN
+    return (_of_both_words(c, others) == 0) & (_of_both_words(c, Kind.PREPOSITION) != 1)
 
 
 @feature(+1, "subject and object pronouns change places around the same word")
 def pronoun_swap(c: Crossings) -> NDArray:
-    """ "I trust you, you trust me", unlike the "I ... you ... you ... I" of most dialogue."""
-    lower = c.words.lower.ids[c.candidates]
-    changes_case = (c.is_(Kind.PRONOUN, c.a) & (lower[0] != lower[3])) | (
-        c.is_(Kind.PRONOUN, c.b) & (lower[1] != lower[2])
-    )
-    return changes_case & (c.shared_content > 0)
+    """As in "I trust you, you trust me", and unlike the "I ... you ... you ... I" of most dialogue."""
+    return (pronouns(c) == 2) & (c.shared_content > 0) & ~speaker_changes(c)
+
+
+@feature(-1, "the pronouns change places only because the speaker changes")
+def speaker_changes(c: Crossings) -> NDArray:
+    """ "Did you call me?" "I called you": the same person calls both times."""
+    return (pronouns(c) == 2) & (c.count(Kind.QUOTE | Kind.PARAGRAPH_START, (c.b + 1, c.b2 + 1)) > 0)
+
+
+@feature(-1, "a pronoun crosses with no word of substance repeated beside it")
+def bare_pronouns(c: Crossings) -> NDArray:
+    return (pronouns(c) > 0) & (c.shared_content == 0)
 
 
 @feature(-1, "{A} or {B} comes back in another inflection")
@@ -118,12 +124,10 @@ def shared_content_word(c: Crossings) -> NDArray:
 
 @feature(+1, "the second half leaves the joining words to be understood")
 def ellipsis(c: Crossings) -> NDArray:
-    """ "Debt breeds silence, and silence debt": the second link is a shortened first, and ends its clause."""
-    first, second = map(length, c.links)
-    words = c.count(Kind.WORD, c.links[1])
-    return (
-        (second < first) & (first <= 4) & (c.shared_in_links >= words) & closes_clause(c) & (words <= second)
-    )
+    """As in "debt breeds silence, and silence debt": the second link is a shortened first, and ends its clause."""
+    first, second = (c.count(Kind.WORD, link) for link in c.links)
+    shortened = (second < first) & (first <= second + 3) & (c.shared_in_links >= second)
+    return shortened & (_of_both_words(c, Kind.CONTENT) == 2) & hinge(c) & closes_clause(c)
 
 
 @feature(-1, "{A} and {B} stand side by side, as in a compound or a fixed phrase")
@@ -223,6 +227,31 @@ def lopsided_clause(c: Crossings) -> NDArray:
 @feature(+1, "the figure closes its clause")
 def closes_clause(c: Crossings) -> NDArray:
     return _clause_ends_before(c, c.a2 + 1 + c.phrases[1])
+
+
+@feature(+1, "the figure closes its sentence")
+def closes_sentence(c: Crossings) -> NDArray:
+    return c.is_(Kind.SENTENCE_END | Kind.PARAGRAPH_START | Kind.OUTSIDE, c.a2 + 1 + c.phrases[1])
+
+
+@feature(-1, "the first half is only the tail of a longer clause")
+def long_lead_in(c: Crossings) -> NDArray:
+    """Words of substance earlier in the clause, as far as the context reaches, that the centre lacks."""
+    start = c.a
+    for _ in range(CONTEXT_TOKENS):
+        start = start - ~(c.is_(Kind.PARAGRAPH_START, start) | c.is_(_BREAK | Kind.CLAUSE_LINK, start - 1))
+    return np.log1p(c.count(Kind.CONTENT, (start, c.a)) - c.shared(c.next_same_content, (start, c.a), c.centre))
+
+
+@feature(+1, "both {A} and {B} are words of substance")
+def two_content_words(c: Crossings) -> NDArray:
+    return _of_both_words(c, Kind.CONTENT) == 2
+
+
+@feature(+1, "{A} and {B} stand close together both times, with only small words between")
+def compact(c: Crossings) -> NDArray:
+    short = (length(c.left) <= 3) & (length(c.right) <= 3)
+    return short & two_content_words(c) & (c.count(Kind.CONTENT | Kind.PAUSE | Kind.AND_OR, c.left, c.right) == 0)
 
 
 @feature(+1, "the first half closes its clause")

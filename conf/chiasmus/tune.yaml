@@ -27,8 +27,10 @@ learn:
   # The first two are replaced by the two above, which cannot exceed 1 and so spare parsing. The others did
   # not help in cross-validation, and need a 310 MB download.
   leave_out: [same_dep_b_a2, same_dep_a_b2, relatedness, rarity]
-  # What a model-labelled figure counts for (0 leaves the examples out), and a candidate that nobody judged.
-  example_cost: 0.3
+  # What a model-labelled figure counts for (0 leaves the examples out), a false candidate in the examples,
+  # and a candidate that nobody judged. A judged one counts 1.
+  example_cost: 0.5
+  example_false_cost: 2
   unjudged_cost: 0.5
   # The threshold is the lowest score from which this share of held-out hits are known to be true.
   precision: 0.75
