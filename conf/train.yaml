@@ -25,6 +25,7 @@ data:
   split_seed: 2017         # shuffles the pairs once, for all seeds and systems
   repeat: 1                # an epoch shows the set's own pairs this many times, and the extra ones once
   balance: false           # show the rarer class more often, up to the count of the other
+  unseen_words: false      # train on no pair whose adjective or verb is in a test pair
 
 vectors:
   file: null               # a word2vec or GloVe file, in place of en_core_web_lg

@@ -26,7 +26,7 @@ def reliability(scores: np.ndarray, labels: np.ndarray) -> tuple[np.ndarray, np.
 
 
 def calibration_error(scores: np.ndarray, labels: np.ndarray) -> float:
-    """The mean gap, in points, between a pair's score and the share of metaphors among pairs that score alike."""
+    """The mean gap, in points, between scores and the share of metaphors among pairs that score alike."""
     counts, mean_scores, shares = reliability(scores, labels)
     return 100 * float(np.average(np.abs(mean_scores - shares), weights=counts))
 

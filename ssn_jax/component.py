@@ -12,8 +12,8 @@ from rhetoric.tokens import Tokens
 class MetaphorComponent:
     """Puts every pair that reaches the threshold in `doc.spans[spans_key]`, best first.
 
-    A span runs from one word of the pair to the other, and its label is the relation. The group's `attrs` have
-    a list of "scores", and one of "words": the token indices of the adjective or verb and of the noun.
+    A span runs from one word of the pair to the other, and its label is the relation. The group's `attrs`
+    have a list of "scores", and one of "words": the token indices of the adjective or verb and of the noun.
     """
 
     def __init__(
@@ -33,7 +33,7 @@ class MetaphorComponent:
     def __call__(self, doc: Doc) -> Doc:
         if len(doc) and not all(map(doc.has_annotation, ("DEP", "TAG", "POS", "LEMMA"))):
             raise UserError(
-                "the metaphor component needs tags, lemmas and a parse; add it last to a pipeline such as en_core_web_sm"
+                "the metaphor component needs tags, lemmas and a parse; add it last to en_core_web_sm"
             )
         tokens = Tokens.from_doc(doc)
         ranking = self.detector.rank(tokens)

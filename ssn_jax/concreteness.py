@@ -1,6 +1,6 @@
 """How concrete a word is, predicted from its vector by a small network fitted to Brysbaert's ratings.
 
-On a held-out tenth of the rated words the prediction correlates 0.89 with the rating; a linear fit gives 0.85.
+Fitted to nine tenths of the rated words, it correlates 0.89 with the rest; a linear fit gives 0.85.
 """
 
 import csv

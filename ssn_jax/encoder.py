@@ -85,7 +85,7 @@ def _fetch_or_encode(path: Path, spans: set[Span], encoder: str) -> dict[Span, b
 
 
 def _encode(spans: Sequence[Span], encoder: str) -> Iterator[tuple[Span, bytes]]:
-    """Read each text once, however many spans it has. Of a text too long for a row, read the part round the span."""
+    """Read each text once, however many spans it has; of a long one, only the part round the span."""
     from ssn_jax.transformer import ROW_TOKENS
 
     tokenizer, transformer = load_encoder(encoder)

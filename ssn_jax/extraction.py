@@ -140,7 +140,7 @@ def extract_links(tokens: Tokens) -> Links:
     ]
     word, noun, relation = np.concatenate(found, axis=1)
     # "Cold hands and feet" may or may not have cold feet, so only verbs and predicates reach later conjuncts.
-    shared = tokens.dep.isin({"acomp", "conj"})[word] | (relation != _ADJECTIVE)
+    shared = ~tree.is_a("amod")[tree.first_conjunct[word]]
     link, later = tree.later_conjuncts(noun[shared])
     word, relation = (np.append(column, column[shared][link]) for column in (word, relation))
     noun = np.append(noun, later)
@@ -294,7 +294,7 @@ def _is_plain_word(tokens: Tokens) -> Mask:
 
 
 def _is_name(tokens: Tokens) -> Mask:
-    """Capitalised inside a sentence. Opening one, a word is a name if the text more often treats it as one."""
+    """Capitalised inside a sentence; or at the start of one, if the text more often treats it as a name."""
     follows_word = np.roll(tokens.word.apply(lambda word: word[-1].isalnum() or word == ","), 1)
     inside = follows_word & (np.diff(tokens.sentence, prepend=-1) == 0)
     capitalised = tokens.word.apply(str.istitle)

@@ -35,8 +35,8 @@ _READINGS = {
 class Ranking:
     """A text's pairs, best first. Row i is the tokens `word[i]` and `noun[i]`, read as `pairs[pair[i]]`.
 
-    `probability` is the model's score. `score` is that, less what repeats have cost it. A row is an `aside` if
-    its verb is counted with its other noun.
+    `probability` is the model's score. `score` is that, less what repeats have cost it. A row is an `aside`
+    if its verb is counted with its other noun.
     """
 
     pairs: list[Pair]

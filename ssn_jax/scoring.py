@@ -105,7 +105,7 @@ def model_file(name: ModelName) -> Path:
 
 
 def named_model(name: ModelName) -> Model:
-    """The shipped model for "default", or the one in a file or a run's folder. Loaded once while it is unchanged."""
+    """The shipped model for "default", or the one in a file or a run's folder. Reloaded if it changes."""
     path = model_file(name)
     return _loaded(path, path.resolve(), path.stat().st_mtime_ns)
 

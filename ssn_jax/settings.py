@@ -37,6 +37,7 @@ class DataSettings:
     split_seed: int = 2017
     repeat: int = 1
     balance: bool = False
+    unseen_words: bool = False
 
     def __post_init__(self) -> None:
         _require_counts("data.", self, "dev_size", "train_size")

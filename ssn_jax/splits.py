@@ -76,6 +76,9 @@ def make_split(corpus: Corpus, extras: Sequence[Sequence[Pair]], settings: DataS
                 [(pairs[place].phrase, pairs[place].sentence) in seen for place in fresh], bool
             )
             train = np.concatenate([train, fresh[~repeated]])
+        if settings.unseen_words:
+            tested = {pairs[place].word for place in fold.test}
+            train = train[np.array([pairs[place].word not in tested for place in train], bool)]
         train = train[: settings.train_size]
         train = np.concatenate([train, *[train[train < len(pool)]] * (settings.repeat - 1)])
         return Fold(_balanced(train, pairs) if settings.balance else train, fold.dev, fold.test)

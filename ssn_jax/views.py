@@ -78,7 +78,7 @@ def _encode_concreteness(settings: SystemSettings, fitted: Arrays, pairs: Sequen
 
 
 def _encode_relation(settings: SystemSettings, fitted: Arrays, pairs: Sequence[Pair]) -> Sides:
-    """One-hot, beside the word. An unstated relation is all zeros, which dropout teaches the network to read."""
+    """One-hot, beside the word. No relation is all zeros, which dropout teaches the network to read."""
     rows = np.array([(*RELATIONS, None).index(pair.relation) for pair in pairs], np.int32)
     table = _WEIGHT * np.eye(len(RELATIONS) + 1, len(RELATIONS), dtype=np.float32)
     return Side(table, rows), Side(np.zeros((1, 1), np.float32), np.zeros_like(rows))

@@ -69,7 +69,7 @@ def ship(runner: Runner) -> Outcome:
 
 
 def found_scores(model: Path, verbs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
-    """Run `find` on the sentences as one text. Each labelled verb's score (-1 if it is no hit), and its label."""
+    """Each verb's score from `find` over all the sentences (-1 if it is no hit), and its label."""
     text, starts = joined(verbs)
     hits = MetaphorDetector.load(model, threshold=0).find(
         Document.from_text(text), top=0, workers=usable_cores()
