@@ -103,6 +103,12 @@ def code_key() -> str:
     return digest(PARSER_KEY, *files)
 
 
+def check_top(top: int | None) -> int | None:
+    if top is not None and top < 1:
+        raise UserError(f"top must be at least 1, not {top}")
+    return top
+
+
 def find(
     paths: str | Path | Iterable[str | Path],
     *,
@@ -131,7 +137,7 @@ def find_in_text(
     text: str, *, model: str | Path = "default", top: int | None = 20, window: int = DEFAULT_WINDOW
 ) -> list[Hit]:
     """The best figures in a string. Offsets point into it. `top=None` gives all that reach the threshold."""
-    if top is not None and top < 1:
-        raise UserError(f"top must be at least 1, not {top}")
-    hits = ChiasmusDetector(load_ranker(model), window).find(Document.from_text(text), top=top or 0)
+    hits = ChiasmusDetector(load_ranker(model), window).find(
+        Document.from_text(text), top=check_top(top) or 0
+    )
     return [replace(hit, rank=rank) for rank, hit in enumerate(hits[:top], 1)]

@@ -17,7 +17,7 @@ from chiasmus.stems import root, stem
 from rhetoric.tokens import Column
 
 _CLITIC = r"(?i:n't|'(?:s|re|ve|ll|d|m))\b"
-_LETTERS = rf"(?:(?!{_CLITIC})[^\W_])+"
+_LETTERS = r"[^\W_]+(?!(?i:(?<=n)'t\b))"  # Gives back the n of "n't".
 _TOKEN = re.compile(
     rf"""(?i:can(?=not\b))
        | (?:Mrs?|Ms|Dr|St|Prof|Rev|Capt)\. | (?:[A-Za-z]\.){{2,}} | [B-HJ-NP-Z]\.$
@@ -58,8 +58,7 @@ class Words:
 def split_words(normal: str) -> Words:
     """The tokens of a document's normal form."""
     # Each distinct run of characters between spaces is tokenised once.
-    blocks = list(_blocks(normal))
-    runs = Column.join([Column.of(block.replace("\n", " ").split(" ")) for block in blocks])
+    runs = Column.join([Column.of(block.replace("\n", " ").split(" ")) for block in _blocks(normal)])
     run_chars = runs.apply(len, np.int32)
     run_start = np.cumsum(run_chars + 1, dtype=np.int32) - run_chars - 1
     pieces = [[(m.start(), m[0]) for m in _TOKEN.finditer(run)] for run in runs.values]

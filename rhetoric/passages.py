@@ -1,5 +1,6 @@
 """Cuts text into passages, the sentence-sized units that are parsed and cached."""
 
+import functools
 import re
 from collections.abc import Iterator
 
@@ -21,6 +22,7 @@ _BREAK = re.compile(
 _PAUSES = (". ", "? ", "! ", "; ", ": ", ", ", " ")
 
 
+@functools.lru_cache(maxsize=1)  # A detector asks again for each round of parsing.
 def split_passages(text: str) -> NDArray[np.int64]:
     """The (start, end) offsets of each passage, shaped (passages, 2).
 
@@ -33,7 +35,9 @@ def split_passages(text: str) -> NDArray[np.int64]:
         spans.extend(_bounded(text, start, found.start(1 if found[1] else 0)))
         start = found.end()
     spans.extend(_bounded(text, start, len(text)))
-    return np.array(spans, np.int64).reshape(-1, 2)
+    passages = np.array(spans, np.int64).reshape(-1, 2)
+    passages.flags.writeable = False
+    return passages
 
 
 def _bounded(text: str, start: int, end: int) -> Iterator[tuple[int, int]]:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import itertools
+from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -28,13 +30,13 @@ class Column:
 
     @classmethod
     def of(cls, strings: Iterable[str]) -> Column:
-        known: dict[str, int] = {}
-        ids = np.fromiter((known.setdefault(string, len(known)) for string in strings), np.int32)
+        known: dict[str, int] = defaultdict(itertools.count().__next__)
+        ids = np.fromiter(map(known.__getitem__, strings), np.int32)
         return cls(ids, tuple(known))
 
     @classmethod
     def join(cls, columns: Sequence[Column]) -> Column:
-        merged = cls.of(value for column in columns for value in column.values)
+        merged = cls.of(itertools.chain.from_iterable(column.values for column in columns))
         bases = np.cumsum([0, *(len(column.values) for column in columns)])
         ids = [merged.ids[base + column.ids] for base, column in zip(bases, columns, strict=False)]
         return cls(np.concatenate([np.empty(0, np.int32), *ids]), merged.values)

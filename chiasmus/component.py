@@ -1,0 +1,81 @@
+"""The spaCy component: `nlp.add_pipe("chiasmus")`.
+
+Every spaCy pipeline on the machine imports this module through its entry point, so it imports little.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING
+
+from spacy.language import Language
+from spacy.tokens import Doc, Span, SpanGroup
+
+if TYPE_CHECKING:
+    from chiasmus.detector import ChiasmusDetector
+
+_WORD_LABELS = ("A", "B", "B'", "A'")
+
+
+@dataclass(frozen=True)
+class ChiasmusComponent:
+    """Puts the figures, best first, in `doc.spans[spans_key]`, and their scores in its `attrs["scores"]`.
+
+    `doc.spans[spans_key + "_words"]` holds each figure's four words in turn. The component tokenises and parses
+    for itself, so it gives the scores of `chiasmus find` in any pipeline, a blank one included.
+    """
+
+    detector: ChiasmusDetector
+    top: int | None
+    spans_key: str
+
+    def __call__(self, doc: Doc) -> Doc:
+        from rhetoric.document import Document
+
+        def span(start_char: int, end_char: int, label: str) -> Span:
+            found = doc.char_span(start_char, end_char, label, alignment_mode="expand")
+            assert found is not None
+            return found
+
+        hits = self.detector.find(Document.from_text(doc.text), top=self.top or 0)[: self.top]
+        figures = [span(hit.words[0].start, hit.words[-1].end, "CHIASMUS") for hit in hits]
+        doc.spans[self.spans_key] = SpanGroup(
+            doc, name=self.spans_key, spans=figures, attrs={"scores": [hit.score for hit in hits]}
+        )
+        doc.spans[f"{self.spans_key}_words"] = [
+            span(word.start, word.end, label)
+            for hit in hits
+            for word, label in zip(hit.words, _WORD_LABELS, strict=True)
+        ]
+        return doc
+
+
+@Language.factory(
+    "chiasmus",
+    default_config={
+        "model": "default",
+        "window": None,
+        "threshold": None,
+        "top": None,
+        "spans_key": "chiasmus",
+    },
+    assigns=["doc.spans"],
+)
+def make_chiasmus(
+    nlp: Language,
+    name: str,
+    model: str,
+    window: int | None,
+    threshold: float | None,
+    top: int | None,
+    spans_key: str,
+) -> ChiasmusComponent:
+    """Keeps the figures that reach the threshold (by default the ranker's own), or else the `top` best."""
+    from chiasmus.candidates import DEFAULT_WINDOW
+    from chiasmus.detector import ChiasmusDetector, check_top
+    from chiasmus.ranker import load_ranker
+
+    ranker = load_ranker(model)
+    ranker = ranker if threshold is None else replace(ranker, threshold=threshold)
+    detector = ChiasmusDetector(ranker, DEFAULT_WINDOW if window is None else window)
+    return ChiasmusComponent(detector, check_top(top), spans_key)
