@@ -61,7 +61,7 @@ def labelled_documents(
         anchored, lost = anchor_labels(own, document)
         if lost:
             raise UserError(
-                f"{lost[0].place}: this passage is not in {path} ({len(lost)} of its {len(own)} labels are not); "
+                f"{lost[0].place}: this passage is not in {path} (lost: {len(lost)} of {len(own)} labels); "
                 "use the text that was labelled, or delete those rows"
             )
         yield document, anchored

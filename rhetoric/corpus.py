@@ -3,6 +3,8 @@
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import starmap
 from pathlib import Path
 from typing import Any
 
@@ -135,7 +137,7 @@ def _search_all(
         processes = min(workers, len(files) - first, total // _WORKER_START_BYTES)
         if processes < 2:
             first = len(files)
-        yield from (search_work(*job, workers=workers) for job in jobs(files[:first]))
+        yield from starmap(partial(search_work, workers=workers), jobs(files[:first]))
         if files[first:]:
             yield from run_locally(search_work, jobs(files[first:]), processes, _crashed)
     yield from unread

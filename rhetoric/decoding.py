@@ -1,6 +1,7 @@
 """Bytes to text, for every file that a user brings."""
 
 import codecs
+import logging
 import re
 
 from rhetoric.errors import UserError
@@ -11,6 +12,9 @@ _EMPTY = (b"", codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
 _SAMPLE_CHARS = 8192
 _IGNORED = re.compile(r"iso.?8859.1$|latin.?1$|(us-)?ascii|utf", re.IGNORECASE)
 _UTF8_PUNCTUATION = b"\xe2\x80"  # How curly quotes and dashes begin; "â€" in Windows-1252.
+
+# It warns of the undecodable bytes that we go on to report.
+logging.getLogger("bs4.dammit").addHandler(logging.NullHandler())
 
 
 def check_encoding(name: str) -> str:
@@ -35,7 +39,7 @@ def decode(data: bytes, source: str, *, encoding: str | None = None, markup: boo
         from bs4.dammit import EncodingDetector, UnicodeDammit
 
         declared = EncodingDetector.find_declared_encoding(data[:4096], is_html=True) if markup else None
-        # As in browsers, Latin-1 means Windows-1252; and a declaration that can be read as ASCII is not UTF-16.
+        # As in browsers, Latin-1 means Windows-1252, and a declaration legible as ASCII is not UTF-16.
         tried = ["utf-8", *([declared] if declared and not _IGNORED.match(declared) else []), "windows-1252"]
         decoded = UnicodeDammit(data, user_encodings=tried)
         text, used = decoded.unicode_markup or "", decoded.original_encoding or "utf-8"
@@ -45,7 +49,7 @@ def decode(data: bytes, source: str, *, encoding: str | None = None, markup: boo
         if used == "windows-1252" and (garbled := data.find(_UTF8_PUNCTUATION)) >= 0:
             line = data.count(b"\n", 0, garbled) + 1
             raise UserError(
-                f"{source}, line {line}: UTF-8 here, but the file is cut short or has another encoding elsewhere; "
+                f"{source}, line {line}: UTF-8 here, but the file is cut short or mixes encodings; "
                 "open it in an editor and save it as UTF-8"
             )
     else:

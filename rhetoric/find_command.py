@@ -30,7 +30,7 @@ def add_find_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="+",
         metavar="PATH",
-        help="a file (plain text, Markdown, HTML, EPUB, TEI, DOCX or PDF), a folder of them, or - for standard input",
+        help="a file (text, Markdown, HTML, EPUB, TEI, DOCX, PDF), a folder, or - for standard input",
     )
     add(
         "--top",
@@ -51,7 +51,7 @@ def add_find_arguments(parser: argparse.ArgumentParser) -> None:
         action="append",
         type=Path,
         metavar="FILE",
-        help="labels saved from the review page, to show and to count; give it twice for two readers' agreement",
+        help="labels saved from the review page, to show and count; give it twice to compare two readers",
     )
     add(
         "--encoding",
@@ -150,7 +150,8 @@ def _summarise(findings: Findings, sources: Sources, output: Output, args: argpa
     if lost := findings.lost_labels:
         _say(f"{_some(len(lost), 'label')} matched no passage in these works; the first is {lost[0].place}")
     counted, words = sum(work.hits for work in findings.works), sum(work.words for work in findings.works)
-    summary = f"{_some(words, 'word')}; {_some(counted, 'hit')} at or above the threshold of {findings.threshold:.3g}"
+    summary = f"{_some(words, 'word')}; {_some(counted, 'hit')} "
+    summary += f"at or above the threshold of {findings.threshold:.3g}"
     if counted > len(findings.hits) and not args.per_work:
         summary += " (--top all lists them)"
     if findings.skipped:

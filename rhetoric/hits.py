@@ -1,6 +1,6 @@
 """What a detector reports, and what the shared `find` machinery asks of a detector."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any, Protocol
@@ -163,6 +163,16 @@ def make_hit(
         after=document.quote(end, outer[1]) + " …" * is_cut[1],
         position=first / len(normal),
     )
+
+
+def split_at_marks(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple[str, int | None]]:
+    """A passage in pieces, each with its word's index in the figure, or None if it lies between the words."""
+    copied = 0
+    for start, end in sorted(set(marks)):
+        yield text[copied:start], None
+        yield text[start:end], marks.index((start, end))
+        copied = end
+    yield text[copied:], None
 
 
 def _trim(

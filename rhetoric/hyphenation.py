@@ -14,6 +14,7 @@ from rhetoric.rewriting import Edit
 _SOFT = "\xad¬"
 _LINE_END = r"[^\S\r\n]*(?:\r\n?|\n)[^\S\r\n]*"
 _BREAK = re.compile(rf"[-‐‑{_SOFT}](?<=\w.){_LINE_END}(?=(\w{{1,40}}))")
+_BLOCK = re.compile(r".{1,1000000}\S*", re.DOTALL)
 _LAST_WORD = re.compile(r"\w+$")
 _LONGEST_WORD = 40
 _AROUND_WORDS = string.punctuation + "‘’“”«»—–…"
@@ -43,8 +44,8 @@ class _Spellings:
     @cached_property
     def _words(self) -> set[str]:
         words: set[str] = set()
-        for line in self._text.splitlines():
-            words.update(line.split())
+        for block in _BLOCK.finditer(self._text):  # A list of all the words would be several times the text.
+            words.update(block[0].split())
         # Pairs, so that "mother-in-law" vouches for "mother-in" and "in-law".
         found: set[str] = set()
         for word in words:

@@ -13,6 +13,7 @@ from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
 from rhetoric.errors import UserError
+from rhetoric.hits import split_at_marks
 from rhetoric.normalising import letters_of
 from rhetoric.tables import Header, find_header, read_table
 
@@ -22,9 +23,10 @@ WORD_SEPARATOR = " | "
 
 # A spreadsheet takes "true" and "false" for truth values, and saves them in its own language.
 _SPELLINGS = {
-    "true": "t y yes 1 1.0 1,0 metaphorical wahr vrai verdadero vero verdadeiro waar sant sand sann tosi prawda pravda "
-    "истина",
-    "false": "f n no 0 0.0 0,0 literal falsch faux falso onwaar falskt falsk usann epätosi fałsz nepravda ложь",
+    "true": "t y yes 1 1.0 1,0 metaphorical wahr vrai verdadero vero verdadeiro "
+    "waar sant sand sann tosi prawda pravda истина",
+    "false": "f n no 0 0.0 0,0 literal falsch faux falso "
+    "onwaar falskt falsk usann epätosi fałsz nepravda ложь",
     "borderline": "b",
     "duplicate": "d",
 }
@@ -43,7 +45,6 @@ _COLUMNS = {
 }
 _MARK = re.compile(r"\[\[(?!\[)(.+?)\]\]", re.DOTALL)
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
-_MAX_SNIFFED_BYTES = 50_000_000
 
 
 @dataclass(frozen=True)
@@ -110,11 +111,8 @@ def passage_identity(text: str, marks: Iterable[tuple[int, int]]) -> tuple[str, 
 
 def passage_cells(text: str, marks: Sequence[tuple[int, int]]) -> dict[str, str]:
     """The cells by which a row of a CSV file names a figure: its words, and its passage plain and marked."""
-    pieces, copied = [], 0
-    for start, end in sorted(set(marks)):
-        pieces += _without_marks(text[copied:start]), f"[[{text[start:end]}]]"
-        copied = end
-    marked = "".join([*pieces, _without_marks(text[copied:])])
+    pieces = split_at_marks(text, marks)
+    marked = "".join(_without_marks(piece) if word is None else f"[[{piece}]]" for piece, word in pieces)
     return {
         "words": WORD_SEPARATOR.join(text[start:end] for start, end in marks),
         "text": text.replace("\n\n", " "),
@@ -152,7 +150,10 @@ def read_labels(path: str | Path, *, figure: str | None = None) -> list[Label]:
 def holds_labels(path: Path) -> bool:
     """Whether this is a file of hits with at least one label or note in it."""
     try:
-        header = _header(path) if path.is_file() and path.stat().st_size < _MAX_SNIFFED_BYTES else None
+        if not path.is_file():
+            return False
+        with path.open("rb") as file:
+            header = None if file.read(1) in b"<{" else _header(path)  # Not a page, or JSONL.
     except (UserError, OSError):
         return False
     return header is not None and any(cells["label"] or cells.get("note") for _, cells in header.records())
@@ -216,7 +217,7 @@ def _label(cells: dict[str, str], file: Path, file_line: int) -> Label:
         marks = _find_words(text, words)
     if len(marks) not in (2, 4):
         raise UserError(
-            f"{place}: the passage does not show the figure's two or four words; restore the row's text and words"
+            f"{place}: the passage does not show the figure's two or four words; restore the row as saved"
         )
     return Label(
         label=verdict,

@@ -9,9 +9,9 @@ from rhetoric.lexicon import is_english_word
 MIN_WORDS = 200  # A shorter text can be all names or quotation.
 
 # Common in English of any period, and not in the languages around it ("of", "was", "to" and "her" are).
-_COMMON = frozenset(
-    "the and that with you it his she not this but they which from what were would there their been your him "  # noqa: SIM905
-    "when who if our shall thou thy".split()
+_COMMON = re.compile(
+    "the|and|that|with|you|it|his|she|not|this|but|they|which|from|what|were|would|there|their|been|your|"
+    "him|when|who|if|our|shall|thou|thy"
 )
 _MIN_COMMON_SHARE = 0.08  # English prose has about 0.2.
 _MIN_KNOWN_SHARE = 0.75  # Up to about half of a French or Latin text is in an English word list.
@@ -27,9 +27,10 @@ def check_english(document: Document) -> None:
     words = _WORD.findall(
         "".join(normal[at : at + _SAMPLE_CHARS] for at in range(0, len(normal), step)).lower()
     )
-    if len(words) < MIN_WORDS or sum(word in _COMMON for word in words) >= _MIN_COMMON_SHARE * len(words):
+    common = sum(1 for word in words if _COMMON.fullmatch(word))
+    if len(words) < MIN_WORDS or common >= _MIN_COMMON_SHARE * len(words):
         return
-    # Lists and notes have few of the common words. Short words are in any language's list, so they do not count.
+    # Lists and notes have few of the common words. Short words, found in any language, do not count.
     telling = [word for word in words if len(word) > 2 or not word.isascii()]
     if sum(map(is_english_word, telling)) < _MIN_KNOWN_SHARE * len(telling):
         raise UserError(

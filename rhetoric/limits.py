@@ -13,10 +13,11 @@ from rhetoric.errors import UserError
 _MB = 1_000_000
 MAX_FILE_BYTES = 500 * _MB  # Illustrated books and scans are mostly pictures.
 MAX_TEXT_BYTES = 200 * _MB  # Some 35 million words, or the markup unpacked from one archive.
+MAX_PDF_MEMORY_BYTES = 1000 * _MB  # What PDFium may take beyond the file itself.
 MAX_ARCHIVE_MEMBERS = 50_000
 MAX_TAGS = 10_000_000
 MAX_NESTING = 2048  # libxml2 enforces it.
-MAX_PAGES = 20_000
+MAX_PAGES = 100_000
 
 STANDARD_INPUT = "-"
 
@@ -41,6 +42,13 @@ def _read_stream(stream: BinaryIO, source: str | Path, limit: int) -> bytes:
 def check_size(size: int, source: str | Path, limit: int = MAX_TEXT_BYTES) -> None:
     if size > limit:
         raise UserError(f"{source}: larger than the limit of {limit // _MB} MB; split it into several files")
+
+
+def check_pages(count: int, source: str) -> None:
+    if count > MAX_PAGES:
+        raise UserError(
+            f"{source}: has more than the limit of {MAX_PAGES:,} pages; split it into several files"
+        )
 
 
 class Archive:

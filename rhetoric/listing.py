@@ -8,7 +8,7 @@ from typing import Any
 
 from rhetoric.corpus import Findings
 from rhetoric.document import LOCATION_KINDS, describe_location
-from rhetoric.hits import Hit
+from rhetoric.hits import Hit, split_at_marks
 from rhetoric.labels import FORMAT, Label, passage_cells
 from rhetoric.output import Record, printable
 from rhetoric.results import format_table
@@ -76,7 +76,7 @@ def label_row(label: Label) -> dict[str, Any]:
 
 
 def hits_as_text(findings: Findings, *, explain: bool = False, colour: bool = False) -> str:
-    """Each hit's rank, score, words and place, then its passage with the words in [brackets], or in colour."""
+    """Each hit's rank, words and score, its passage with the words in [brackets] or colour, and its place."""
     width = min(shutil.get_terminal_size().columns, _MAX_WIDTH) if colour else None
     marks = {ord(_OPEN): "\x1b[1;33m" if colour else "[", ord(_CLOSE): "\x1b[0m" if colour else "]"}
     blocks = []
@@ -101,11 +101,10 @@ def hits_as_text(findings: Findings, *, explain: bool = False, colour: bool = Fa
 
 
 def _marked(hit: Hit) -> str:
-    pieces, copied = [], 0
-    for start, end in sorted(set(hit.marks)):
-        pieces += printable(hit.text[copied:start]), _OPEN, printable(hit.text[start:end]), _CLOSE
-        copied = end
-    return re.sub("\n+", " ¶ ", "".join([*pieces, printable(hit.text[copied:])]))
+    pieces = ((printable(piece), word) for piece, word in split_at_marks(hit.text, hit.marks))
+    return re.sub(
+        "\n+", " ¶ ", "".join(text if word is None else _OPEN + text + _CLOSE for text, word in pieces)
+    )
 
 
 def describe_rate(record: Record, name: str) -> str:

@@ -10,8 +10,10 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 
+import numpy as np
+
 from rhetoric.hyphenation import hyphenation_edits
-from rhetoric.rewriting import Edit, Rewrite, rewrite
+from rhetoric.rewriting import Edit, Rewrite, rewrite, rewrite_spans
 
 _Edits = Iterator[tuple[int, int, str]]
 
@@ -31,7 +33,8 @@ _CHARACTERS = {
 }
 # Superscripts and fractions: their compatibility forms would join the word or number beside them.
 _NOTE_MARKS = frozenset("⁰¹²³⁴⁵⁶⁷⁸⁹")
-_UNUSUAL = re.compile(r"[^\t-\r -~][\u0300-\u036f]*")
+_ASCII = bytes(range(128))
+_CONTROLS = frozenset(map(chr, [*range(32), 127]))
 # Each pattern opens with a set of characters, which lets the engine skip ahead between matches.
 _MARKS = re.compile(
     r"""[-–_*`'.](?:
@@ -54,9 +57,10 @@ _MARK_FORMS = {
     "single": "'",
     "ellipsis": " ... ",
 }
-_SPACE = re.compile(r"\s(?:\s+|(?<! )|(?=[,;:!?](?!\w))|(?<!(?s:..))|\Z)")
 _NOT_LETTERS = re.compile(r"[^A-Za-z0-9]+")
-_TIGHT = re.compile(r"[,;:!?](?!\w)")
+_GAPS = np.array(["", " ", "\n\n"], object)
+_IS_TIGHT = np.array([chr(code) in ",;:!?" for code in range(256)])
+_IS_WORD = np.array([chr(code).isalnum() for code in range(256)])
 
 
 def normalise(text: str, omitted: Iterable[Edit] = ()) -> tuple[str, tuple[Rewrite, ...]]:
@@ -64,23 +68,38 @@ def normalise(text: str, omitted: Iterable[Edit] = ()) -> tuple[str, tuple[Rewri
 
     The first two passes, omissions and hyphenation, leave the author's own characters as they are.
     """
-    text, first = rewrite(text, sorted(omitted))
-    passes = [first]
-    for find_edits in (hyphenation_edits, _character_edits, _mark_edits, _space_edits):
-        text, done = rewrite(text, find_edits(text))
-        passes.append(done)
-    return text, tuple(passes)
+    text, cut = rewrite(text, sorted(omitted))
+    text, joined = rewrite(text, hyphenation_edits(text))
+    text, characters = _plain_characters(text)
+    text, marks = rewrite(text, _mark_edits(text))
+    text, spaces = _plain_spaces(text)
+    return text, (cut, joined, characters, marks, spaces)
 
 
 def letters_of(text: str) -> str:
-    """Only the unaccented letters and digits of the normal form, in lower case: what survives any resaving."""
+    """The unaccented letters and digits of the normal form, in lower case: what survives any resaving."""
     if not text.isascii():
-        text, _ = rewrite(text, _character_edits(text))
+        text, _ = _plain_characters(text)
     return _NOT_LETTERS.sub("", text).lower()
 
 
-def _character_edits(text: str) -> _Edits:
-    for match in _UNUSUAL.finditer(text):
+def _plain_characters(text: str) -> tuple[str, Rewrite]:
+    # Looking only for characters that change keeps a text in another script from costing a step a letter.
+    present = set(_CONTROLS)
+    if not text.isascii():
+        present.update(
+            text.encode(errors="surrogatepass").translate(None, _ASCII).decode(errors="surrogatepass")
+        )
+    changes = {one: plain for one in present if (plain := _plain_character(one)) != one}
+    # A swap of one character for another moves no offset, so the commonest need no edits.
+    for one in changes.keys() & _CHARACTERS.keys():
+        if len(changes[one]) == 1:
+            text = text.replace(one, changes.pop(one))
+    return rewrite(text, _character_edits(text, "".join(sorted(changes))))
+
+
+def _character_edits(text: str, changing: str) -> _Edits:
+    for match in re.finditer(rf"[{re.escape(changing)}\u0300-\u036f][\u0300-\u036f]{{0,9}}", text):
         start, end = match.span()
         if "\u0300" <= text[start] <= "\u036f" and start and text[start - 1].isalpha():
             start -= 1  # An accent that was saved apart from its letter.
@@ -93,7 +112,11 @@ def _character_edits(text: str) -> _Edits:
 def _plain_character(character: str) -> str:
     if character in _CHARACTERS:
         return _CHARACTERS[character]
+    if character in "\t\n\v\f\r":
+        return character
     category = unicodedata.category(character[0])
+    if category == "Zs":
+        return " "
     if category in ("Cc", "Cf", "Cs") or character in _NOTE_MARKS:
         return ""
     return character if category in ("No", "So") else unicodedata.normalize("NFKC", character)
@@ -109,13 +132,28 @@ def _mark_edits(text: str) -> _Edits:
         yield start, end, _MARK_FORMS[str(match.lastgroup)]
 
 
-def _space_edits(text: str) -> _Edits:
-    for match in _SPACE.finditer(text):
-        start, end = match.span()
-        form = space_form(match[0])
-        if start == 0 or end == len(text) or (form == " " and _TIGHT.match(text, end)):
-            form = ""
-        yield start, end, form
+def _plain_spaces(text: str) -> tuple[str, Rewrite]:
+    """`space_form` for all runs of white space at once; none at the ends, or before a comma and its kin."""
+    # The only control characters left are white space. Marks at the ends save the bounds checks.
+    codes = np.frombuffer(f"#{text}##".encode("ascii", "replace"), np.uint8)
+    is_space = codes <= ord(" ")
+    starts, ends = (np.flatnonzero(is_space[1:] != is_space[:-1]) + 1).reshape(-1, 2).T
+    is_tight = _IS_TIGHT[codes[ends]] & ~_IS_WORD[codes[ends + 1]]
+    # A "?" here may stand for a character outside ASCII.
+    doubtful = np.flatnonzero(is_tight & (codes[ends] == ord("?")))
+    is_tight[doubtful] = [text[end - 1] == "?" for end in ends[doubtful].tolist()]
+    is_outer = (starts == 1) | (ends == len(text) + 1)
+    changed = (ends - starts > 1) | is_tight | is_outer
+    starts, ends, is_tight, is_outer = starts[changed], ends[changed], is_tight[changed], is_outer[changed]
+
+    feeds, returns = (
+        np.diff(np.flatnonzero(codes == ord(line_end)).searchsorted([starts, ends]), axis=0)[0]
+        for line_end in "\n\r"
+    )
+    gaps = np.select([is_outer, np.where(feeds, feeds, returns) > 1, is_tight], [0, 2, 0], 1)
+    for space in "\t\n\v\f\r":
+        text = text.replace(space, " ")
+    return rewrite_spans(text, np.stack([starts, ends]) - 1, _GAPS[gaps].tolist())
 
 
 @lru_cache(maxsize=1024)

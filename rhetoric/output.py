@@ -1,4 +1,7 @@
-"""Where a reader command's results go, and records as JSONL, CSV or an HTML table."""
+"""Where a reader command's results go, and records as JSONL, CSV or an HTML table.
+
+Modules that need NumPy are imported late, so that `--help` answers at once.
+"""
 
 import argparse
 import csv
@@ -14,10 +17,7 @@ from pathlib import Path
 from typing import Any
 
 from rhetoric.errors import UserError
-from rhetoric.labels import holds_labels
 from rhetoric.limits import STANDARD_INPUT
-from rhetoric.results import as_text_cell
-from rhetoric.storage import atomic_path
 
 Record = Mapping[str, Any]
 
@@ -81,6 +81,8 @@ class Output:
         if self.path.exists() and not self.path.is_file():  # A device or a pipe cannot be replaced.
             self.path.write_bytes(data)
             return
+        from rhetoric.storage import atomic_path
+
         _check_no_labels(self.path)  # Again, since a run can take hours.
         with atomic_path(self.path.resolve()) as temporary:
             temporary.write_bytes(data)
@@ -119,15 +121,16 @@ def as_jsonl(records: Iterable[Record]) -> str:
 
 
 def as_csv(records: Sequence[Record], columns: Sequence[str] = ()) -> str:
-    sheet = io.StringIO()
-    writer = csv.DictWriter(sheet, _all_columns(records, columns))
-    writer.writeheader()
-    writer.writerows({column: _cell(value) for column, value in record.items()} for record in records)
+    from rhetoric.results import as_text_cell
+
+    def cell(value: object) -> object:
+        return as_text_cell(" ".join(map(str, value)) if isinstance(value, list | tuple) else value)
+
+    sheet, columns = io.StringIO(), _all_columns(records, columns)
+    writer = csv.writer(sheet)
+    writer.writerow(map(cell, columns))
+    writer.writerows([cell(record.get(column)) for column in columns] for record in records)
     return sheet.getvalue()
-
-
-def _cell(value: object) -> object:
-    return as_text_cell(" ".join(map(str, value)) if isinstance(value, list | tuple) else value)
 
 
 def _all_columns(records: Sequence[Record], columns: Sequence[str]) -> list[str]:
@@ -156,6 +159,8 @@ def _check_destination(path: Path, inputs: Iterable[str | Path | None]) -> None:
 
 
 def _check_no_labels(path: Path) -> None:
+    from rhetoric.labels import holds_labels
+
     if holds_labels(path):
         raise UserError(f"{path}: holds a reader's labels, which would be lost; give -o another name")
 

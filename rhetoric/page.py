@@ -10,7 +10,7 @@ import jinja2
 
 from rhetoric.corpus import Findings
 from rhetoric.document import describe_location
-from rhetoric.hits import Hit
+from rhetoric.hits import Hit, split_at_marks
 from rhetoric.labels import VERDICTS, Label, passage_identity
 from rhetoric.limits import STANDARD_INPUT
 from rhetoric.listing import describe_rate, hit_columns, hit_rows, label_row
@@ -42,11 +42,12 @@ def review_page(findings: Findings) -> str:
         }
         for work, shown in zip(findings.works, shown_in, strict=True)
     ]
+    subject = works[0]["name"] if len(works) == 1 else f"{len(works):,} works"
     files = {label.file for label in (*findings.labels.values(), *findings.unlisted_labels)}
     return _render(
         "review.html",
         script=(_TEMPLATES / "review.js").read_text("utf-8"),
-        title=f"{findings.figure.capitalize()} in {works[0]['name'] if len(works) == 1 else f'{len(works):,} works'}",
+        title=f"{findings.figure.capitalize()} in {subject}",
         findings=findings,
         hits=hits,
         works=works,
@@ -106,13 +107,8 @@ def _hit(hit: Hit, work: int, findings: Findings) -> dict[str, Any]:
 
 def _pieces(hit: Hit) -> Iterator[tuple[str, str]]:
     """The passage as (text, role): "a" for the outer words or a pair's first, "b" for the others."""
-    roles = dict(zip(hit.marks, "abba", strict=False))
-    copied = 0
-    for start, end in sorted(roles):
-        yield hit.text[copied:start].replace("\n\n", "\n"), ""
-        yield hit.text[start:end], roles[start, end]
-        copied = end
-    yield hit.text[copied:].replace("\n\n", "\n"), ""
+    for text, word in split_at_marks(hit.text, hit.marks):
+        yield text.replace("\n\n", "\n"), "" if word is None else "abba"[word]
 
 
 def _name(work: Work) -> str:

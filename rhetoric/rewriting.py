@@ -42,7 +42,8 @@ class Rewrite:
         """Edit a fragment found at `start` of the old string; also give its start in the new one."""
         first = int(self.old[1].searchsorted(start, "right"))
         last = int(self.old[0].searchsorted(start + len(fragment), "left"))
-        pieces, copied = [], 0
+        pieces: list[str] = []
+        copied = 0
         for index in range(first, last):
             edit_start, edit_end = self.old[:, index].tolist()
             pieces += fragment[copied : max(edit_start - start, 0)], self.replacements[index]
@@ -53,17 +54,22 @@ class Rewrite:
 
 def rewrite(text: str, edits: Iterable[tuple[int, int, str]]) -> tuple[str, Rewrite]:
     """Apply edits, given in order of their starts. One that overlaps the last is cut short."""
-    pieces: list[str] = []
-    starts, ends, copied = [0], [0], 0
+    starts, ends, replacements, copied = [], [], [], 0
     for start, end, replacement in edits:
         if end > copied:
-            pieces += text[copied:start], replacement
             starts.append(start if start > copied else copied)
-            ends.append(end)
-            copied = end
-    replacements = ["", *pieces[1::2], ""]
-    pieces.append(text[copied:])
-    old = np.array([[*starts, len(text) + 1], [*ends, len(text) + 1]], dtype=np.int64)
+            ends.append(copied := end)
+            replacements.append(replacement)
+    return rewrite_spans(text, np.array([starts, ends], np.int64), replacements)
+
+
+def rewrite_spans(text: str, spans: Offsets, replacements: list[str]) -> tuple[str, Rewrite]:
+    """The same for an array, shaped (2, edits), of spans that do not overlap."""
+    old = np.concatenate([[[0], [0]], spans, [[len(text) + 1]] * 2], axis=1)
+    replacements = ["", *replacements, ""]
+    pieces = replacements + replacements[1:]
+    pieces[::2] = replacements
+    pieces[1::2] = [text[a:b] for a, b in zip(old[1, :-1].tolist(), old[0, 1:].tolist(), strict=True)]
     lengths = np.fromiter(map(len, replacements), np.int64, len(replacements))
     new_ends = old[1] + np.cumsum(lengths - (old[1] - old[0]))
     return "".join(pieces), Rewrite(old, np.stack([new_ends - lengths, new_ends]), replacements)

@@ -3,6 +3,7 @@
 import difflib
 import glob
 import os
+import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -10,13 +11,17 @@ from pathlib import Path
 from rhetoric.limits import STANDARD_INPUT
 from rhetoric.readers import SUFFIXES, UNREAD_FORMATS
 
-# The first bytes of our own pages: one saved among the works is not one of them.
 PAGE_OPENING = "<!doctype html>\n<!-- Written by Rhetoric. -->"
+# How our pages and listings begin: one that was saved among the works is not one of them.
+_OUR_OUTPUT = re.compile(
+    re.escape(PAGE_OPENING.encode())
+    + rb"| 1\. .+ / .+  \(.*score -?\d.*\)\r?\n    |Hits that score .+ in each work:"
+)
 
 
 @dataclass
 class Sources:
-    """The files to search, each once; paths that give none, with the reason; and other files met in folders."""
+    """The files to search; paths that give none, each with its reason; and other files met in folders."""
 
     files: list[str] = field(default_factory=list)
     refused: dict[str, str] = field(default_factory=dict)
@@ -70,7 +75,7 @@ def _walk(top: str, sources: Sources) -> Iterator[str]:
             is_special = path.exists() and not path.is_file()  # Reading a pipe would wait for ever.
             if is_special or not (suffix in SUFFIXES or suffix in UNREAD_FORMATS):
                 sources.passed_over.append(str(path))
-            elif not (suffix in (".html", ".htm") and _is_our_page(path)):
+            elif not _is_our_output(path):
                 yield str(path)
 
 
@@ -79,10 +84,10 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
-def _is_our_page(path: Path) -> bool:
+def _is_our_output(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return file.read(len(PAGE_OPENING)) == PAGE_OPENING.encode()
+            return bool(_OUR_OUTPUT.match(file.read(400)))
     except OSError:
         return False
 

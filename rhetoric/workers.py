@@ -136,7 +136,7 @@ def _dask_client(cluster: Any, workers: int) -> Iterator[Any]:
             client = Client(cluster, timeout=_CONNECT_SECONDS)
         except (OSError, ValueError):
             raise UserError(
-                f"--dask {cluster}: no scheduler answers there; give its address, as in tcp://HOST:8786, or 'local'"
+                f"--dask {cluster}: no scheduler answers; give its address (tcp://HOST:8786), or 'local'"
             ) from None
         with client:
             yield client

@@ -45,7 +45,12 @@ class Work:
     spread: tuple[int, ...]
 
     def to_record(self) -> dict[str, Any]:
-        record = {"source": self.source, "title": self.title, "words": self.words, "hits": self.hits}
+        record: dict[str, Any] = {
+            "source": self.source,
+            "title": self.title,
+            "words": self.words,
+            "hits": self.hits,
+        }
         record |= zip(("rate", "rate_low", "rate_high"), rate(self.hits, self.words), strict=True)
         if self.confirmed is not None:
             names = ("confirmed", "confirmed_rate", "confirmed_rate_low", "confirmed_rate_high")
@@ -63,7 +68,7 @@ class Skipped:
 
 @dataclass(frozen=True)
 class Search:
-    """All that a worker needs to know besides the work. `top=None` lists the hits that reach the threshold."""
+    """What a worker needs besides the work. `top=None` lists the hits that reach the threshold."""
 
     detector: Detector
     top: int | None
@@ -83,7 +88,7 @@ class Searched:
 
 
 def rate(count: int, words: int) -> tuple[float | None, float | None, float | None]:
-    """The rate per 100,000 words with its exact (Garwood) 95% Poisson interval, which holds for 0 and 1 too."""
+    """The rate per 100,000 words with its exact (Garwood) 95% Poisson interval, sound for 0 and 1 too."""
     if not words:
         return None, None, None
     from scipy.special import gammaincinv
@@ -99,7 +104,7 @@ def search_work(
     """Read and search one file. What is wrong with this file alone gives `Skipped`, not an error."""
     try:
         with _ONE_AT_A_TIME:
-            document = document_from_bytes(data, source, encoding=search.encoding)
+            document = _read(data, source, search.encoding)
             if not search.assume_english:
                 check_english(document)
             hits = _find(search, document, workers)
@@ -142,8 +147,19 @@ def code_key(detector: Detector) -> str:
     return digest(*(path for file in files if file for path in sorted(Path(file).parent.glob("[!.]*.py"))))
 
 
+def _read(data: bytes, source: str, encoding: str | None) -> Document:
+    try:
+        return document_from_bytes(data, source, encoding=encoding)
+    except (UserError, MemoryError, ImportError):
+        raise
+    except Exception as error:  # However a format's library fails, one odd file must not end a long run.
+        raise UserError(
+            f"{source}: could not be read ({error!r}); export it again, or as plain text"
+        ) from error
+
+
 def _find(search: Search, document: Document, workers: int) -> list[Hit]:
-    """The detector's hits, kept in the cache: a run that was stopped goes on from the works it had finished."""
+    """The detector's hits, kept in the cache: a stopped run goes on from the works that it finished."""
     if not document.normal:
         return []
     detector, top = search.detector, search.top or 0

@@ -39,6 +39,11 @@ def read_document(path: str | Path, *, encoding: str | None = None) -> Document:
     return document_from_bytes(read_work(path), str(path), encoding=encoding)
 
 
+def document_from_text(text: str, source: str = "<text>") -> Document:
+    """A string, read as a plain-text file with the same content would be."""
+    return finish(Extract(text), source)
+
+
 def read_work(path: str | Path) -> bytes:
     """A work's bytes, refused unread if there are too many for its format."""
     may_hold_pictures = SUFFIXES.get(Path(path).suffix.lower()) in ("epub", "docx", "pdf")
@@ -68,6 +73,10 @@ def _extract(data: bytes, source: str, encoding: str | None) -> Extract:
             return read_as("docx", archive)
     if unread := ".rtf" if data.startswith(b"{\\rtf") else suffix if suffix in UNREAD_FORMATS else None:
         raise UserError(f"{source}: {unread} files cannot be read; {UNREAD_FORMATS[unread]}")
+    if data.startswith(b"PK\x03\x04") and named == "plain":
+        raise UserError(
+            f"{source}: a spreadsheet or archive, not a document; save its text as a plain-text file"
+        )
     if named == "pdf":
         return read_as("pdf", data)
     if named in ("epub", "docx"):

@@ -5,6 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 
 from rhetoric.document import Document, Place
+from rhetoric.limits import check_pages
 from rhetoric.readers import gutenberg, pages
 from rhetoric.readers.extract import Extract, Heading
 from rhetoric.readers.headings import (
@@ -16,7 +17,7 @@ from rhetoric.readers.headings import (
 )
 from rhetoric.readers.paragraphs import Paragraph, find_paragraphs, with_newlines
 from rhetoric.readers.speakers import speaker_labels
-from rhetoric.rewriting import Edit
+from rhetoric.rewriting import Edit, rewrite
 
 # Editions of verse print every fifth line's number in the margin.
 _MARGIN_NUMBER = re.compile(r"[05](?=[^\S\n]*+\n)")
@@ -29,20 +30,20 @@ def finish(extract: Extract, source: str) -> Document:
     text = with_newlines(extract.text)
     paragraphs = find_paragraphs(text)
     boilerplate, title = gutenberg.boilerplate(text, paragraphs)
-    if boilerplate:  # Its licence has headings and labels of its own.
-        text = _blank(text, boilerplate)
-        paragraphs = find_paragraphs(text)
+    text, paragraphs = _without(boilerplate, text, paragraphs)
 
-    furniture: list[Edit | Place] = []
-    if "\f" in text:
-        furniture += pages.page_furniture(text)
+    found: list[Edit | Place] = [*boilerplate]
+    if is_paged := "\f" in text:
+        check_pages(text.count("\f"), source)
+        found += pages.page_furniture(text)
     elif not extract.has_paragraphs:
-        furniture += [*pages.stray_heads(text, paragraphs), *pages.double_spacing(text, paragraphs)]
-    if heads := [edit for edit in furniture if isinstance(edit, Edit)]:
-        text = _blank(text, heads)
-        paragraphs = find_paragraphs(text)
+        found += pages.stray_heads(text, paragraphs)
+    text, paragraphs = _without(found[len(boilerplate) :], text, paragraphs)
+    if not extract.has_paragraphs or extract.cites_paragraphs:  # Pasted or converted, a line a paragraph.
+        found += (breaks := list(pages.false_breaks(text, paragraphs, is_paged=is_paged)))
+        text, paragraphs = _without(breaks, text, paragraphs)
 
-    found = [*furniture, *gutenberg.insertions(text), *_margin_numbers(text)]
+    found += [*gutenberg.insertions(text), *_margin_numbers(text)]
     if extract.has_paragraphs:
         found += [Edit(*match.span(), " ") for match in _UNEXPANDED_ENTITY.finditer(text)]
     # What the markup names is not guessed at.
@@ -63,23 +64,25 @@ def finish(extract: Extract, source: str) -> Document:
     ]
     if extract.cites_paragraphs:
         places += _paragraph_numbers(paragraphs, headings)
-    omitted = _merged([*boilerplate, *(edit for edit in found if isinstance(edit, Edit))])
+    omitted = _merged(found)
     return Document.from_text(extract.text, source, omitted=omitted, places=places, title=title)
 
 
-def _blank(text: str, edits: Iterable[Edit]) -> str:
-    """Overwrite what is left out with spaces and its own line ends, so that offsets hold."""
-    pieces, copied = [], 0
-    for start, end, replacement in _merged(edits):
-        pieces += text[copied:start], replacement[: end - start].rjust(end - start)
-        copied = end
-    return "".join([*pieces, text[copied:]])
+def _without(
+    found: Iterable[Edit | Place], text: str, paragraphs: list[Paragraph]
+) -> tuple[str, list[Paragraph]]:
+    """Hide what is left out from later searches, by overwriting it with spaces so that offsets hold."""
+    blanks = [Edit(start, end, gap[: end - start].rjust(end - start)) for start, end, gap in _merged(found)]
+    if not blanks:
+        return text, paragraphs
+    text, _ = rewrite(text, blanks)
+    return text, find_paragraphs(text)
 
 
-def _merged(edits: Iterable[Edit]) -> list[Edit]:
-    """Overlapping omissions as one, which leaves the widest of their gaps."""
+def _merged(found: Iterable[Edit | Place]) -> list[Edit]:
+    """The omissions in order. Those that overlap become one, which leaves the widest of their gaps."""
     merged: list[Edit] = []
-    for edit in sorted(edits):
+    for edit in sorted(one for one in found if isinstance(one, Edit)):
         if merged and edit.start < merged[-1].end:
             start, end, gap = merged[-1]
             merged[-1] = Edit(start, max(end, edit.end), max(gap, edit.replacement, key=len))

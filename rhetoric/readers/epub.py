@@ -58,7 +58,7 @@ def _check_unlocked(archive: Archive, names: list[str], source: str) -> None:
 
 
 def _contents(archive: Archive, package_name: str, items: list[Element], source: str) -> dict[str, str]:
-    """The table of contents' name for each file that it points to the top of, for chapters without a heading."""
+    """The first name that the table of contents gives each file, for chapters without a heading."""
     listed: dict[str, str] = {}
     for item in items:
         name = _resolve(package_name, item.get("href", ""))

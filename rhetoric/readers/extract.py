@@ -25,7 +25,7 @@ class Extract:
     """What `Document.from_text` needs, before the conventions of print are looked for.
 
     Attributes:
-        has_paragraphs: Blank lines are the markup's paragraphs, never double spacing or page ends.
+        has_paragraphs: Blank lines stand for the markup's paragraphs.
         cites_paragraphs: The format has no lines or pages that a reader could look up.
     """
 
@@ -62,7 +62,7 @@ class Builder:
             if line is not None and line + index != self._line:
                 self._line = line + index
                 self.mark("line", self._line)
-            if "  " in words or not words.isprintable():
+            if "  " in words or "\t" in words or "\f" in words or "\r" in words:
                 words = _SPACES.sub(" ", words)
             self._pieces.append(words := (_GAPS[self._gap] if self.length else "") + words)
             self.length += len(words)

@@ -28,12 +28,14 @@ _UNITS = (
     "one|two|three|four|five|six|seven|eight|nine|first|second|third|fourth|fifth|sixth|seventh|eighth|ninth"
 )
 _NUMBER = (
-    rf"\d{{1,4}}(?:\.\d+)*|(?-i:[IVXLC]{{1,9}}|[ivxl]{{1,6}})|(?:the\s+)?(?:(?:twen|thir|for|fif|six|seven|eigh|nine)"
+    rf"\d{{1,4}}(?:\.\d+)*|(?-i:[IVXLC]{{1,9}}|[ivxl]{{1,6}})"
+    r"|(?:the\s+)?(?:(?:twen|thir|for|fif|six|seven|eigh|nine)"
     rf"(?:tieth|ty(?:[- ](?:{_UNITS}))?)|(?:ten|eleven|(?:thir|four|fif|six|seven|eigh|nine)teen)(?:th)?"
     rf"|twelve|twelfth|last|{_UNITS})"
 )
 NUMBERED = re.compile(
-    rf"[#*_= ]*(?P<word>(?-i:(?=[A-Z]))(?:{'|'.join(KIND_OF_DIVISION)}|chap\.))[^\S\n]+(?P<number>{_NUMBER})\b"
+    rf"[#*_= ]*(?P<word>(?-i:(?=[A-Z]))(?:{'|'.join(KIND_OF_DIVISION)}|chap\.))"
+    rf"[^\S\n]+(?P<number>{_NUMBER})\b"
     r"""(?![’',])(?=[^\S\n]*(?:$|[-.:–—_*=]|(?-i:[A-Z"“‘(\[])))""",
     re.IGNORECASE | re.MULTILINE,
 )
@@ -79,7 +81,27 @@ def headings_by_layout(text: str, paragraphs: list[Paragraph]) -> list[Heading]:
                 headings.append(Heading(start, end, name, 0))
             elif blank_lines > 2 and _is_a_title(name):
                 headings.append(Heading(start, end, " ".join(name.split()), 0))
-    return headings
+    return _without_contents(text, headings)
+
+
+def _without_contents(text: str, headings: list[Heading]) -> list[Heading]:
+    """Drop each run of chapter headings with no text under them, but for a first chapter that follows it."""
+    runs: list[list[Heading]] = []
+    for heading in headings:
+        last = runs[-1][-1] if runs else None
+        follows = last is not None and not text[last.end : heading.start].strip()
+        this, before = NUMBERED.match(heading.text), last and NUMBERED.match(last.text)
+        if (
+            follows
+            and this
+            and before
+            and this["word"] == before["word"]
+            and not _FIRST.fullmatch(this["number"])
+        ):
+            runs[-1].append(heading)
+        else:
+            runs.append([heading])
+    return [heading for run in runs if len(run) < 3 for heading in run]
 
 
 def _is_a_name(line: str) -> bool:
@@ -125,16 +147,18 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
     numbered = [NUMBERED.match(heading.text) for heading in headings]
     kinds = [match and KIND_OF_DIVISION.get(match["word"].lower(), "chapter") for match in numbered]
     chapter_level = _chapter_level(headings, kinds)
-    # What the next numbered division shows about a title: if it carries on the count, the title was inside one.
+    # If the next numbered division carries on the count, a title was inside the last one.
     is_inside, carries_on = [], False
     for match in reversed(numbered):
         is_inside.append(carries_on)
         carries_on = not _FIRST.fullmatch(match["number"]) if match else carries_on
     is_inside.reverse()
 
+    kind_of_bare_number = "section" if "chapter" in kinds else "chapter"
     in_numbered = False
     for index, (heading, match, kind) in enumerate(zip(headings, numbered, kinds, strict=True)):
-        name, ended = heading.text[:_MAX_HEADING_CHARS], ()
+        name = heading.text[:_MAX_HEADING_CHARS]
+        ended: tuple[str, ...] = ()
         if match and kind in ("act", "scene"):
             name = match["number"]
         elif kind is None and heading.level:
@@ -146,7 +170,7 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
                 else "section"
             )
         elif kind is None and _BARE_NUMBER.fullmatch(name):
-            kind = "section" if "chapter" in kinds else "chapter"
+            kind = kind_of_bare_number
         elif kind is None and in_numbered and is_inside[index] and not _NAMED.fullmatch(name):
             kind = "section"
         elif kind is None:  # A title of the top rank: that of a story, or of a work with chapters of its own.
@@ -164,7 +188,7 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
 
 
 def _chapter_level(headings: list[Heading], kinds: list[str | None]) -> int:
-    """The level of the headings that call themselves chapters or acts, or else the top one below any parts."""
+    """The level of headings that call themselves chapters or acts, or else the top one below any parts."""
     pairs = [(heading.level, kind) for heading, kind in zip(headings, kinds, strict=True) if heading.level]
     if named := Counter(level for level, kind in pairs if kind in ("chapter", "act")):
         return named.most_common(1)[0][0]

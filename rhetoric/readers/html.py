@@ -23,9 +23,9 @@ _ROLES = {
 _BY_KIND = {
     kind: role
     for role, kinds in {
-        Role.SKIP: "toc doc-toc navigation landmarks page-list colophon imprint copyright-page pg-boilerplate "
-        "noteref doc-noteref fnanchor footnote-ref footnote-backref backlink doc-backlink mw-editsection "
-        "linenum lnum linenumber line-number running-head tnote transnote",
+        Role.SKIP: "toc doc-toc navigation landmarks page-list colophon imprint copyright-page "
+        "pg-boilerplate noteref doc-noteref fnanchor footnote-ref footnote-backref backlink doc-backlink "
+        "mw-editsection linenum lnum linenumber line-number running-head tnote transnote",
         Role.ASIDE: "sidenote marginnote footnote",
         Role.LINE: "line verse l i0 i1 i2 i3 i4 i6 i8",
     }.items()
@@ -33,6 +33,7 @@ _BY_KIND = {
 }
 _PAGE_MARKS = frozenset({"pagenum", "pageno", "pagebreak", "doc-pagebreak", "x-ebookmaker-pageno"})
 _SPEAKERS = frozenset({"speaker", "z3998:persona"})
+_MAX_FURNITURE_CHARS = 400
 _PAGE_NUMBER = re.compile(r"\d+|(?<![a-z])[ivxlc]+(?![a-z])", re.IGNORECASE)
 _HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡])[\])]?")
@@ -109,10 +110,12 @@ def _is_note_mark(element: Element) -> bool:
 
 
 def _is_site_furniture(element: Element) -> bool:
-    """The header or footer of a whole page, unless it holds the title. Those of a poem or letter are text."""
+    """A short header or footer of a whole page, unless it holds the title. A letter's are text."""
     parents = {parent.tag for parent in element.iterancestors()}
     is_the_pages = parents <= {"html", "body", "div"}
-    return is_the_pages and (element.tag == "footer" or next(element.iter("h1", "h2"), None) is None)
+    if not is_the_pages or len(text_of(element)) > _MAX_FURNITURE_CHARS:
+        return False
+    return element.tag == "footer" or next(element.iter("h1", "h2"), None) is None
 
 
 def _opens_its_block(element: Element) -> bool:

@@ -20,7 +20,7 @@ _MAX_SOURCE_LINE = 65534  # libxml2 records none higher; from there on, line end
 
 
 def parse_xml(text: str, source: str) -> Element:
-    """No entity reaches the parser: one with a standard name becomes its character, and any other stays text."""
+    """No entity reaches the parser: one with a standard name becomes its character; any other stays text."""
     check_tags(text, source)
     if doctype := _DECLARATIONS.match(text, max(text.find("<!DOCTYPE"), 0)):
         text = text[: doctype.start()] + "\n" * doctype[0].count("\n") + text[doctype.end() :]

@@ -18,6 +18,7 @@ _PAGE_NUMBER = re.compile(
 _OUTER_NUMBER = re.compile(r"^\W*(\d{1,5})\b|\b(\d{1,5})\W*$")
 _NUMBER_AFTER_HEADING = re.compile(r"^\S+\s+\S+\s.*\b\d+\W*$")
 _EDGE_LINES = 2
+_FULL_LINE = 0.9
 _MAX_HEAD_CHARS = 120
 _NEARBY_PAGES = 2  # Left and right pages have different heads.
 
@@ -57,7 +58,7 @@ def page_furniture(text: str) -> Iterator[Edit | Place]:
             return looks_like_head and is_apart
         return (is_apart and inward is not None) or looks_like_head or not ends_sentence(text, line.end)
 
-    last_end, printed = 0, []
+    last_end, is_full, printed = 0, False, []
     for index, lines in enumerate(pages):
         body, removed = list(lines), []
         for side, inward in ((0, 1), (-1, -2)):
@@ -66,12 +67,12 @@ def page_furniture(text: str) -> Iterator[Edit | Place]:
                     removed.append(body.pop(side))
         printed.append(_printed_number(text, removed))
         if body:
-            if last_end or removed:
-                joins = (
-                    last_end and not ends_sentence(text, last_end) and not NUMBERED.match(text, body[0].start)
-                )
-                yield Edit(last_end, body[0].start, "\n" if joins else "\n\n")
-            last_end = body[-1].end
+            start = body[0].start
+            # After a stop, only a line that fills the measure suggests that the paragraph goes on.
+            joins = is_full or not ends_sentence(text, last_end) or text[start].islower()
+            yield Edit(last_end, start, "\n" if joins and not NUMBERED.match(text, start) else "\n\n")
+            last_end, widths = body[-1].end, [line.end - line.start for line in body]
+            is_full = len(body) > _EDGE_LINES and widths[-1] >= _FULL_LINE * max(widths)
     yield Edit(last_end, len(text), "")
     yield from _page_places(edges, printed)
 
@@ -121,15 +122,17 @@ def stray_heads(text: str, paragraphs: list[Paragraph]) -> Iterator[Edit]:
                 yield Edit(end, start, "\n\n" if ends_sentence(text, end) else "\n")
 
 
-def double_spacing(text: str, paragraphs: list[Paragraph]) -> Iterator[Edit]:
-    """Where a blank line follows every line, those in the middle of a sentence are only wrapping."""
+def false_breaks(text: str, paragraphs: list[Paragraph], *, is_paged: bool) -> Iterator[Edit]:
+    """Blank lines in the middle of a sentence: of double spacing, or of a page's layout."""
     gaps = [(above.end, below.start, below.blank_lines_before) for above, below in pairwise(paragraphs)]
-    broken = Counter(blank_lines for end, start, blank_lines in gaps if runs_on(text, end, start))
-    if 4 * broken.total() >= len(gaps) > 0:
-        spacing = broken.most_common(1)[0][0]
+    broken = [gap for gap in gaps if runs_on(text, *gap[:2])]
+    if 4 * len(broken) >= len(gaps) > 0:  # Every line is followed by one, also before a capital.
+        spacing = Counter(blank_lines for *_, blank_lines in broken).most_common(1)[0][0]
         for end, start, blank_lines in gaps:
             if blank_lines == spacing and not ends_sentence(text, end) and not text[end - 1].isupper():
                 yield Edit(end, start, "\n")
+    elif is_paged:
+        yield from (Edit(end, start, "\n") for end, start, _ in broken)
 
 
 def _key(line: str) -> str:

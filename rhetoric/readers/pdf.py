@@ -1,21 +1,20 @@
 """PDF files that hold text. Pages are parted by form feeds, and paragraphs by the gaps between lines."""
 
+import json
 import re
+import subprocess
+import sys
 from collections.abc import Iterator
-from contextlib import closing
 from itertools import pairwise
+from pathlib import Path
 from statistics import median_low
 from typing import Any, NamedTuple
 
-import pypdfium2
-
+from rhetoric import limits
 from rhetoric.document import Place
 from rhetoric.errors import UserError
-from rhetoric.limits import MAX_PAGES, check_size
 from rhetoric.readers.extract import Extract, Heading
 
-# PDFium gives U+FFFE for a hyphen that ends a line, and no line end after it.
-_LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _PARAGRAPH_GAP = 1.35  # times the usual distance between lines
 _SMALL_POINTS = 5  # Less than any line spacing or indent.
 _STOPS = tuple(".!?\"'”’")
@@ -31,56 +30,44 @@ class _Line(NamedTuple):
 
 
 def extract(data: bytes, source: str) -> Extract:
-    try:
-        with closing(pypdfium2.PdfDocument(data)) as pdf:
-            if len(pdf) > MAX_PAGES:
-                raise UserError(f"{source}: has more than the limit of {MAX_PAGES:,} pages; split it")
-            pages, size = [], 0
-            for index in range(len(pdf)):
-                pages.append(_lines(pdf, index))
-                size += sum(len(line.text) for line in pages[-1])
-                check_size(size, source)
-            labels = [pdf.get_page_label(index) for index in range(len(pdf))]
-            outline = [
-                (target.get_index(), " ".join(entry.get_title().split()), entry.level + 1)
-                for entry in pdf.get_toc()
-                if (target := entry.get_dest())
-            ]
-            title = " ".join(pdf.get_metadata_value("Title").split())
-    except pypdfium2.PdfiumError as error:
-        if "password" in str(error).lower():
-            raise UserError(f"{source}: locked by a password; save a copy without one") from None
-        raise UserError(f"{source}: not a sound PDF file; download or export it again") from None
-
-    extracted, starts = _lay_out(pages)
-    text = extracted.text
-    if not text.strip() or len(_UNREADABLE.findall(text)) > _MAX_UNREADABLE_SHARE * size:
+    pdf = _run_pdfium(data, source)
+    extracted, starts = _lay_out([[_Line(*line) for line in lines] for lines in pdf["pages"]])
+    text, title = extracted.text, " ".join(pdf["title"].split())
+    if not pdf["chars"] or len(_UNREADABLE.findall(text)) > _MAX_UNREADABLE_SHARE * pdf["chars"]:
         raise UserError(
             f"{source}: holds pictures of pages, or no text that can be read; run OCR on it first"
         )
     extracted.title = None if _NOT_A_TITLE.fullmatch(title) else title
-    if any(label and label != str(number) for number, label in enumerate(labels, 1)):
-        extracted.places += [
-            Place(start, "printed_page", label or None) for start, label in zip(starts, labels, strict=False)
-        ]
-    for index, name, level in outline:
-        if name and index is not None and index < len(pages):
-            words = re.compile(r"\s+".join(map(re.escape, name.split())), re.IGNORECASE)
-            found = words.search(text, starts[index], starts[index + 1])
+    if any(label and label != str(number) for number, label in enumerate(pdf["labels"], 1)):
+        for start, label in zip(starts, pdf["labels"], strict=False):
+            extracted.places.append(Place(start, "printed_page", label or None))
+    for index, name, level in pdf["outline"]:
+        if (words := name.split()) and index is not None and index < pdf["page_count"]:
+            heading = re.compile(r"\s+".join(map(re.escape, words)), re.IGNORECASE)
+            found = heading.search(text, starts[index], starts[index + 1])
             start = found.start() if found else starts[index]
-            extracted.headings.append(Heading(start, start, name, level))
-    extracted.headings.sort()
+            extracted.headings.append(Heading(start, start, " ".join(words), level))
     return extracted
 
 
-def _lines(pdf: Any, index: int) -> list[_Line]:
-    with closing(pdf[index]) as page, closing(page.get_textpage()) as characters:
-        lines = []
-        for match in _LINE.finditer(characters.get_text_range(errors="replace")):
-            at = pypdfium2.raw.FPDFText_GetCharIndexFromTextIndex(characters, match.start())
-            corner = characters.get_charbox(at, loose=True)[:2] if at >= 0 else (0.0, 0.0)
-            lines.append(_Line(match[0].replace("\ufffe", "-").replace("\f", " ").rstrip(), *corner))
-        return lines
+def _run_pdfium(data: bytes, source: str) -> dict[str, Any]:
+    caps = map(str, (limits.MAX_PAGES, limits.MAX_TEXT_BYTES, limits.MAX_PDF_MEMORY_BYTES))
+    # -P, or our own `html` module, which lies beside the script, would hide the standard one.
+    command = [sys.executable, "-P", str(Path(__file__).with_name("pdfium_job.py")), *caps]
+    done = subprocess.run(command, input=data, capture_output=True, check=False)
+    if done.returncode:
+        raise UserError(
+            f"{source}: damaged, or needs more than the limit of {limits.MAX_PDF_MEMORY_BYTES // 10**6:,} MB "
+            "to unpack; export it again, or split it"
+        )
+    pdf = json.loads(done.stdout)
+    if "password" in pdf.get("error", "").lower():
+        raise UserError(f"{source}: locked by a password; save a copy without one")
+    if "error" in pdf:
+        raise UserError(f"{source}: not a sound PDF file; download or export it again")
+    limits.check_pages(pdf["page_count"], source)
+    limits.check_size(pdf["chars"], source)
+    return pdf
 
 
 def _lay_out(pages: list[list[_Line]]) -> tuple[Extract, list[int]]:
@@ -104,7 +91,7 @@ def _lay_out(pages: list[list[_Line]]) -> tuple[Extract, list[int]]:
 
 
 def _paragraph_ends(lines: list[_Line], usual: float) -> Iterator[bool]:
-    """Whether each line has an indent after it, or a gap that is wide for the book or for the lines near it."""
+    """Whether each line has an indent after it, or a gap that is wide for the book or for that place."""
     drops = [above.bottom - below.bottom for above, below in pairwise(lines)] + [0.0]
     for index, line in enumerate(lines):
         drop = drops[index]

@@ -22,12 +22,12 @@ _LABEL = re.compile(
     re.VERBOSE,
 )
 # Words that open a line with a stop or a colon after them, and are not names.
-_NOT_NAMES = frozenset(
-    "yes no oh ah well why what mr mrs ms dr st note notes example warning source title author date subject "  # noqa: SIM905
-    "see ps nb fig figure table chapter step exit exeunt enter contents preface appendix good indeed nothing never".split()
+_NOT_A_NAME = re.compile(
+    r"yes|no|oh|ah|well|why|what|good|indeed|nothing|never|mrs?|ms|dr|st|notes?|example|warning|source|title"
+    r"|author|date|subject|see|ps|nb|fig|figure|table|chapter|step|contents|preface|appendix|(?-i:[IVXL]+)"
+    r"|(?:enter|exit|exeunt)\b.*|(?=.* ).*\b(?:to|is|are|was|we|you|it|not|in|for|be)\b.*|i .*",
+    re.IGNORECASE,
 )
-_NOT_IN_NAMES = frozenset("to is are was we you i it not a in for be".split())  # noqa: SIM905
-_NUMERAL = re.compile(r"[IVXL]+")
 _MAX_SPEECH_CHARS = 6000
 
 
@@ -40,7 +40,7 @@ class _Turn(NamedTuple):
 
 
 def speaker_labels(text: str) -> Iterator[Edit | Place]:
-    """Labels count only where they take turns: several of one style, close together, with names that recur."""
+    """Labels count only where they take turns: several of one style, close together, and recurring."""
     by_style: dict[str, list[_Turn]] = {}
     for turn in _candidates(text):
         by_style.setdefault(turn.style, []).append(turn)
@@ -67,14 +67,7 @@ def _candidates(text: str) -> Iterator[_Turn]:
     starts = {match.start("label") for match in matches if match["name"].isupper() and "\n" in match["space"]}
     for match in matches:
         name, mark, space = match["name"], match["mark"], match["space"]
-        words = name.lower().rstrip(".").split()
-        if (
-            " ".join(words) in _NOT_NAMES
-            or words[0] in ("enter", "exit", "exeunt")
-            or _NUMERAL.fullmatch(name)
-        ):
-            continue
-        if NUMBERED.match(name) or (len(words) > 1 and not _NOT_IN_NAMES.isdisjoint(words)):
+        if _NOT_A_NAME.fullmatch(name.rstrip(".")) or NUMBERED.match(name):
             continue
         if match.end() in starts or not (mark or name.isupper()):
             continue

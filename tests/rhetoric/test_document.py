@@ -105,7 +105,8 @@ def test_a_rewrite_maps_each_copied_character_to_itself(parts):
 @given(st.integers(12, 80), st.sampled_from(["\n", "\r\n", "\r"]), st.integers(0, 5))
 def test_wrapping_changes_nothing(width, line_end, indent):
     paragraphs = [
-        "It was Anna who said so: the saddle-galled donkey -- poor beast -- would not move. Boris. That was his name.",
+        "It was Anna who said so: the saddle-galled donkey -- poor beast -- would not move. Boris. "
+        "That was his name.",
         "We work to rest, and rest to work. Chapter 4 of the book says as much; so does the preface.",
     ]
     wrapped = "\n\n".join(textwrap.indent(textwrap.fill(one, width), " " * indent) for one in paragraphs)
@@ -152,7 +153,8 @@ def test_locations_read_as_citations():
 @pytest.mark.parametrize(
     "sentence",
     [
-        "Il faut que la route soit longue pour que le village nous paraisse grand, dit notre voisin en riant. ",
+        "Il faut que la route soit longue pour que le village nous paraisse grand, "
+        "dit notre voisin en riant. ",
         "Der alte Mann war in der Stadt, also hat er die Hand des Kindes nicht halten wollen. ",
         "De man was in het huis en had de hond of de kat niet gezien, want het was donker. ",
         "El viento no deja dormir a los hombres del puerto cuando llega la noche larga. ",

@@ -15,7 +15,8 @@ from rhetoric.works import rate
 
 BOOKS = {
     "books/a.txt": "We work to rest and rest to work. Some eat to live, and live to eat.",
-    "books/more/b.md": "# One\n\nHonour the brave; brave the honour.\n\nAll kings love fools, fools love kings.",
+    "books/more/b.md": "# One\n\nHonour the brave; brave the honour.\n\nAll kings love fools, "
+    "fools love kings.",
     "books/c.txt": "Nothing here.",
 }
 # Enough for it to be worth starting processes.
@@ -176,9 +177,9 @@ def test_bad_settings_are_named_before_any_work(shell, args, status, message):
     assert (shell.folder / "books/a.txt").read_text() == BOOKS["books/a.txt"]
 
 
-def test_a_page_saved_among_the_works_is_not_one_of_them(shell):
+def test_results_saved_among_the_works_are_not_works(shell):
     shell.run("books", "-o", "books/page.html")
-    shell.run("books", "-o", "books/page.html")
+    shell.run("books", "-o", "books/results.txt")
     assert len(shell.records("books", "--per-work")) == 3
 
 

@@ -1,5 +1,7 @@
 import io
+import sys
 import zipfile
+import zlib
 
 import docx
 import pytest
@@ -25,7 +27,8 @@ def where(document, words="We work"):
 
 def tei(body, doctype=""):
     return (
-        f'{doctype}<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt><title>The Mill</title>'
+        f'{doctype}<TEI xmlns="http://www.tei-c.org/ns/1.0"><teiHeader><fileDesc><titleStmt>'
+        f"<title>The Mill</title>"
         f"</titleStmt></fileDesc></teiHeader>\n<text><body>{body}</body></text></TEI>"
     )
 
@@ -51,8 +54,10 @@ def epub(*chapters, extra=()):
     return zipped(
         {
             "META-INF/container.xml": '<container><rootfile full-path="book/book.opf"/></container>',
-            "book/book.opf": f'<package><metadata><title>The Mill</title></metadata><manifest>{items}<item id="nav" '
-            f'href="nav.xhtml" properties="nav"/></manifest><spine><itemref idref="nav"/>{spine}</spine></package>',
+            "book/book.opf": f"<package><metadata><title>The Mill</title></metadata>"
+            f'<manifest>{items}<item id="nav" '
+            f'href="nav.xhtml" properties="nav"/></manifest><spine>'
+            f'<itemref idref="nav"/>{spine}</spine></package>',
             "book/nav.xhtml": f"<html><body><h1>Contents</h1><nav>{links}</nav></body></html>",
             **dict(sorted(pages.items())),
             **dict(extra),
@@ -79,8 +84,10 @@ def test_gutenbergs_words_are_left_out_and_the_authors_kept():
     book = (
         "The Project Gutenberg eBook of The Mill\r\n\r\nTitle: The Mill\r\n\r\n"
         "*** START OF THE PROJECT GUTENBERG EBOOK THE\r\nMILL ***\r\n\r\nProduced by volunteers\r\n\r\n"
-        "We work[1] to rest [Pg 12]and rest\r\n[Illustration: A mill]\r\nto work.\r\n\r\n[Footnote 1: So he said.]\r\n\r\n"
-        "End of Project Gutenberg's The Mill\r\n\r\n*** END OF THE PROJECT GUTENBERG EBOOK THE MILL ***\r\n\r\nLicence.\r\n\r\n"
+        "We work[1] to rest [Pg 12]and rest\r\n[Illustration: A mill]\r\nto work.\r\n\r\n"
+        "[Footnote 1: So he said.]\r\n\r\n"
+        "End of Project Gutenberg's The Mill\r\n\r\n"
+        "*** END OF THE PROJECT GUTENBERG EBOOK THE MILL ***\r\n\r\nLicence.\r\n\r\n"
     )
     document = read(book)
     assert document.text == book
@@ -138,10 +145,18 @@ def test_transcripts_with_one_turn_a_line(mark):
     assert where(document) == {"line": 3, "speaker": "Boris"}
 
 
+def test_a_table_of_contents_opens_no_chapter():
+    document = read(
+        f"Chapter 1. Race\n\nChapter 2. Wheel\n\nChapter 3. Flood\n\n{FIGURE}\n\nChapter 1. Race\n\nGo."
+    )
+    assert (where(document), where(document, "Go")["chapter"]) == ({"line": 7}, "Chapter 1. Race")
+
+
 def test_chapters_and_stories_in_plain_text():
     document = read(
         "TALES\n\nby A. Miller\n\n\n\nTHE MILL\n\nBOOK I\n\nCHAPTER I\nThe Race\n\nWater ran.\n\n"
-        f"CHAPTER II.\n\nTHE WHEEL\n\nChapter 3 of his book was dull.\n\n{FIGURE}\n\n\n\nTHE FORGE\n\nIron rang."
+        f"CHAPTER II.\n\nTHE WHEEL\n\nChapter 3 of his book was dull.\n\n{FIGURE}\n\n\n\n"
+        f"THE FORGE\n\nIron rang."
     )
     assert document.title == "TALES"
     assert where(document, "Water")["chapter"] == "CHAPTER I The Race"
@@ -169,8 +184,10 @@ def test_page_furniture_in_plain_text(text):
 
 def test_markdown():
     document = read(
-        "---\ntitle: The Mill\nauthor: A. Miller\n---\n\n# One\n\nFirst.\n\n```python\nprint(1)\n```\n\n# Two\n\n"
-        "> Then:\n> We *work*[^n] to [rest](http://example.org/rest_work) <!-- hm -->and ![a mill](m.png)rest\n"
+        "---\ntitle: The Mill\nauthor: A. Miller\n---\n\n# One\n\nFirst.\n\n"
+        "```python\nprint(1)\n```\n\n# Two\n\n"
+        "> Then:\n> We *work*[^n] to [rest](http://example.org/rest_work) "
+        "<!-- hm -->and ![a mill](m.png)rest\n"
         "> to **work**.\n\n```\nA verse.\n```\n\n[^n]: A note.\n",
         "a.md",
     )
@@ -184,7 +201,8 @@ def test_html(name):
     document = read(
         "<!DOCTYPE html><title>The Mill</title><style>p {}</style><nav>Home</nav>\n<h1>The Mill</h1>"
         "<h2>The Race</h2><p>One<td>cell<td>more\n<!-- a\ncomment --><script>\nlet a</script>\n"
-        '<h2>The Wheel</h2><p><span class="pagenum">[Pg 7]</span>Then\n\n<span class="cap">W</span>e&nbsp;work'
+        '<h2>The Wheel</h2><p><span class="pagenum">[Pg 7]</span>Then\n\n'
+        '<span class="cap">W</span>e&nbsp;work'
         '<sup><a href="#n1">1</a></sup> to <span class="sidenote">A gloss.</span>rest<br>\nand <i>rest</i> '
         "<span hidden>not</span>to work.<br>\n<br>Next &amp; last.</body></html>After.",
         name,
@@ -213,7 +231,8 @@ def test_tei_drama():
     document = read(
         tei(
             '<div type="act" n="2"><div type="scene" n="1"><castList><castItem>ANNA</castItem></castList>\n'
-            "<sp><speaker>ANNA</speaker><l>Is it late?</l></sp>\n<sp><speaker>BORIS.</speaker><p>No.</p></sp>\n"
+            "<sp><speaker>ANNA</speaker><l>Is it late?</l></sp>\n<sp><speaker>BORIS.</speaker>"
+            "<p>No.</p></sp>\n"
             '<sp who="#boris"><speaker>BORIS</speaker><l n="10">Well,</l><pb n="33"/><fw>THE MILL</fw>\n'
             "<l>We work to rest <stage>Sits.</stage></l><l>and rest to work.</l></sp>\n"
             '<sp who="#anna"><p>Go.</p></sp></div></div><p>Curtain.</p>'
@@ -251,7 +270,10 @@ def test_tei_gives_the_reading_text(paragraph):
 
 
 def test_other_xml_keeps_its_text():
-    play = f"<PLAY><SPEECH><SPEAKER>ANNA</SPEAKER><LINE>{FIGURE}</LINE></SPEECH><EN>Some <B>bo</B>ld.</EN></PLAY>"
+    play = (
+        f"<PLAY><SPEECH><SPEAKER>ANNA</SPEAKER><LINE>{FIGURE}</LINE></SPEECH>"
+        f"<EN>Some <B>bo</B>ld.</EN></PLAY>"
+    )
     assert read(play, "a.xml").normal == f"{FIGURE}\n\nSome bold."
 
 
@@ -277,6 +299,14 @@ def test_epub():
     assert where(document) == {"line": 7, "chapter": "Listed 2", "page": 9, "paragraph": 2}
 
 
+def test_wrapped_text_pasted_into_word():
+    word = docx.Document()
+    for line in ("We work to", "rest and rest", "to work.", "So it goes."):
+        word.add_paragraph(line)
+    word.save(data := io.BytesIO())
+    assert read(data.getvalue(), "a.docx").normal == f"{FIGURE}\n\nSo it goes."
+
+
 def test_docx():
     word = docx.Document()
     word.sections[0].header.paragraphs[0].text = "A running head"
@@ -292,7 +322,8 @@ def test_docx():
         files = {name: archive.read(name) for name in archive.namelist()}
     files["word/document.xml"] = files["word/document.xml"].replace(
         b"CHANGES",
-        b'</w:t><w:footnoteReference w:id="2"/></w:r><w:del><w:r><w:delText>or sleep</w:delText></w:r></w:del>'
+        b'</w:t><w:footnoteReference w:id="2"/></w:r><w:del><w:r><w:delText>or sleep</w:delText>'
+        b"</w:r></w:del>"
         b"<w:ins><w:r><w:t>and rest</w:t></w:r></w:ins><w:r><w:instrText>PAGE</w:instrText><w:t>",
     )
     files["word/footnotes.xml"] = '<notes><footnote id="2"><p><r><t>A note.</t></r></p></footnote></notes>'
@@ -365,14 +396,30 @@ def test_sizes_past_the_limits_are_refused_unread(tmp_path, monkeypatch):
         file.truncate(limits.MAX_TEXT_BYTES + 1)
     with pytest.raises(UserError, match="limit of 200 MB"):
         read_document(tmp_path / "huge.txt")
+    monkeypatch.setattr(limits, "MAX_PAGES", 2)
+    with pytest.raises(UserError, match="limit of 2 pages"):
+        read(pdf([[FIGURE]] * 3), "a.pdf")
     monkeypatch.setattr(limits, "MAX_TEXT_BYTES", 100_000)
     with pytest.raises(UserError, match="unpacks to more"):
         read(epub(" " * 60_000, " " * 60_000), "a.epub")
 
 
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the cap")
+def test_a_pdf_that_unpacks_past_the_limit_ends_only_its_own_process(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_PDF_MEMORY_BYTES", 60_000_000)
+    assert read(pdf([[FIGURE]]), "a.pdf").normal == FIGURE
+    page = zlib.compress(b" " * 80_000_000, 1)
+    with pytest.raises(UserError, match="limit of 60 MB"):
+        read(
+            b"%%PDF-1.4\n1 0 obj<</Type/Catalog/Pages 2 0 R>>endobj\n2 0 obj<</Kids[3 0 R]/Count 1>>endobj\n"
+            b"3 0 obj<</Type/Page/Contents 4 0 R>>endobj\n4 0 obj<</Filter/FlateDecode/Length %d>>stream\n"
+            b"%b\nendstream endobj\ntrailer<</Root 1 0 R>>" % (len(page), page),
+            "a.pdf",
+        )
+
+
 SAMPLES = {
     "a.epub": epub(f"<h1>One</h1><p>{FIGURE}</p>"),
-    "a.pdf": pdf([[FIGURE]], invariant=True),
     "a.xml": tei(f'<div type="act"><sp><speaker>A</speaker><l n="1">{FIGURE}</l></sp></div>').encode(),
     "a.html": f"<h1>One</h1><p class='pagenum'>1<br>{FIGURE}<sup>2</sup>".encode(),
 }

@@ -1,0 +1,61 @@
+"""Time `find` on folders of works: memory as the folder grows, one core against all, and a repeated run.
+
+The works are days of the European Parliament. Each row but the last starts with no parses or hits cached.
+
+    python scripts/bench_corpus.py chiasmus --works 40
+"""
+
+import argparse
+import json
+import os
+import shutil
+import subprocess
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from rhetoric.accelerator import usable_cores
+from rhetoric.downloads import fetch, files_in
+from rhetoric.results import Row, format_table
+
+MODULES = {"chiasmus": "chiasmus", "metaphor": "ssn_jax"}
+
+
+def run(module: str, works: list[Path], workers: int, cache: Path) -> Row:
+    command = [sys.executable, "-m", module, "find", *map(str, works), "--workers", str(workers)]
+    start = time.perf_counter()
+    with subprocess.Popen(
+        [*command, "--per-work", "--format", "jsonl"],
+        env=os.environ | {"RHETORIC_CACHE": str(cache)},
+        stdout=subprocess.PIPE,
+    ) as process:
+        assert process.stdout is not None
+        words = sum(json.loads(line)["words"] for line in process.stdout)
+        _, status, usage = os.wait4(process.pid, 0)
+    if status:
+        sys.exit("the search failed")
+    seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss // 1024
+    return {"works": len(works), "words": words, "workers": workers, "seconds": seconds, "peak MB": megabytes}
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
+    parser.add_argument("figure", choices=MODULES)
+    parser.add_argument("--works", type=int, default=40)
+    args = parser.parse_args()
+    works, cores = [fetch(name) for name in files_in("europarl")[: args.works]], usable_cores()
+    module, rows = MODULES[args.figure], []
+    with tempfile.TemporaryDirectory() as folder:
+        cache = Path(folder)
+        run(module, works[-1:], 1, cache)  # Compiles, and fills the caches that do not depend on the text.
+        for count, workers in ((len(works) // 8, 1), (len(works), 1), (len(works), cores)):
+            for kind in ("parses", "hits"):
+                shutil.rmtree(cache / kind, ignore_errors=True)
+            rows.append({"run": "first", **run(module, works[:count], workers, cache)})
+        rows.append({"run": "again", **run(module, works, cores, cache)})
+    print(format_table(rows))
+
+
+if __name__ == "__main__":
+    main()
