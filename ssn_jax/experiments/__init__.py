@@ -5,7 +5,7 @@ from pathlib import Path
 
 from omegaconf import DictConfig
 
-from rhetoric.accelerator import enable_compilation_cache
+from rhetoric.accelerator import enable_compilation_cache, fuse_loops_with_several_outputs
 from rhetoric.experiment import Outcome
 from ssn_jax.experiments.curve import data_curve
 from ssn_jax.experiments.examples import example_table
@@ -27,4 +27,5 @@ TASKS: dict[str, Callable[[Runner], Outcome]] = {
 def perform(config: DictConfig, run_dir: Path) -> Outcome:
     require_one_of("task", config.task, TASKS)
     enable_compilation_cache()
+    fuse_loops_with_several_outputs()
     return TASKS[config.task](Runner(config, run_dir))

@@ -18,7 +18,7 @@ def data_curve(runner: Runner) -> Outcome:
     split = load_split(system.data)
     most = max(len(fold.train) for fold in split.folds)
     results = []
-    for size in [*range(step, most, step), most]:
+    for size in [*range(step, most - step // 2, step), most]:
         smaller = replace(split, folds=[replace(fold, train=fold.train[:size]) for fold in split.folds])
         published = system.published if size == most else {}
         results.append(runner.train(replace(system, name=f"size_{size}", published=published), split=smaller))
