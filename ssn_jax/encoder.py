@@ -21,7 +21,10 @@ if TYPE_CHECKING:
 
     from ssn_jax.transformer import Transformer
 
-ENCODERS = {"mpnet": "sentence-transformers/all-mpnet-base-v2", "roberta": "FacebookAI/roberta-base"}
+ENCODERS = {
+    "mpnet": ("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"),
+    "roberta": ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
+}
 LAYERS = (2, 4, 6, 8, 10, 12)  # All are cached together, so a sweep over layers encodes nothing twice.
 CACHE_FORMAT = 1
 _OPENING_ID, _CLOSING_ID = 0, 2  # <s> and </s> in both vocabularies
@@ -111,21 +114,31 @@ def _encode(spans: Sequence[Span], encoder: str) -> Iterator[tuple[Span, bytes]]
         )
     texts = list(spans_by_ids)
     for index, states in transformer.hidden_states(texts, LAYERS):
-        for span, place in spans_by_ids[texts[index]]:
-            yield span, states[:, place].mean(axis=1).astype(np.float16).tobytes()
+        for span, tokens in spans_by_ids[texts[index]]:
+            yield span, states[:, tokens].mean(axis=1).astype(np.float16).tobytes()
 
 
 @cache
 def load_encoder(encoder: str) -> tuple["CompiledTokenizer", "Transformer"]:
     """The tokenizer and weights, downloaded from Hugging Face on first use."""
     from huggingface_hub import hf_hub_download
+    from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
     from safetensors.numpy import load_file
     from tokenizers import Tokenizer
 
     from ssn_jax.transformer import Transformer
 
-    tokenizer = Tokenizer.from_file(hf_hub_download(ENCODERS[encoder], "tokenizer.json"))
+    repository, revision = ENCODERS[encoder]
+    try:
+        vocabulary, weights = (
+            hf_hub_download(repository, name, revision=revision)
+            for name in ("tokenizer.json", "model.safetensors")
+        )
+    except (LocalEntryNotFoundError, HfHubHTTPError) as error:
+        raise UserError(
+            f"{repository}: could not be downloaded from Hugging Face; connect, or point HF_HOME at a copy "
+            "of the cache of a machine that has it"
+        ) from error
+    tokenizer = Tokenizer.from_file(vocabulary)
     tokenizer.padding = tokenizer.truncation = None
-    return tokenizer.compile(), Transformer.from_weights(
-        load_file(hf_hub_download(ENCODERS[encoder], "model.safetensors"))
-    )
+    return tokenizer.compile(), Transformer.from_weights(load_file(weights))

@@ -12,6 +12,7 @@ from rhetoric.document import Document
 from rhetoric.errors import UserError
 from rhetoric.hits import Hit, Reason, make_hit
 from rhetoric.parsing import PARSER_KEY, parse
+from rhetoric.readers import document_from_text
 from rhetoric.storage import digest
 from rhetoric.tokens import Indices, Mask, Tokens
 from ssn_jax.extraction import distinct_pairs, extract_links
@@ -171,5 +172,5 @@ def find_in_text(
     """The best metaphors in a string. Offsets point into it. `top=None` gives all from the threshold up."""
     if top is not None and top < 1:
         raise UserError(f"top must be at least 1, not {top}")
-    hits = MetaphorDetector.load(model, threshold).find(Document.from_text(text), top=top or 0, workers=1)
+    hits = MetaphorDetector.load(model, threshold).find(document_from_text(text), top=top or 0, workers=1)
     return [replace(hit, rank=rank) for rank, hit in enumerate(hits[:top], 1)]

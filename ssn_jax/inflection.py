@@ -6,7 +6,7 @@ longer than all the rest of scoring a phrase.
 
 import json
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, lru_cache
 
 import numpy as np
 
@@ -16,6 +16,7 @@ from rhetoric.storage import Arrays, cached_arrays
 # Entries in their own right that far more often inflect another word, and the reverse.
 _USUALLY_PAST = frozenset(("found", "saw", "fell", "felt", "bore"))
 _NOT_PLURAL = frozenset(("data", "media", "news", "species", "series", "lens", "means", "goods", "gas"))
+_REMEMBERED = 100_000
 _SINGULAR_ENDINGS = ("ss", "us", "is", "ics")
 
 
@@ -33,10 +34,8 @@ class _WordClass:
         stems = (word.removesuffix(old) + new for old, new in self.endings if word.endswith(old))
         return next((stem for stem in stems if stem in self.entries), None)
 
-    def holds(self, word: str) -> bool:
-        return word in self.entries or self.stem(word) is not None
 
-
+@lru_cache(_REMEMBERED)
 def noun_form(noun: str) -> str:
     """The singular, in lower case."""
     noun, nouns = noun.lower(), _word_classes()["noun"]
@@ -45,6 +44,7 @@ def noun_form(noun: str) -> str:
     return nouns.stem(noun) or noun
 
 
+@lru_cache(_REMEMBERED)
 def word_form(word: str, relation: str | None) -> str:
     """The plain adjective or the bare verb, in lower case. A participle that is also an adjective stays."""
     word, classes = word.lower(), _word_classes()
@@ -60,18 +60,18 @@ def word_form(word: str, relation: str | None) -> str:
     return as_adjective or as_verb or word
 
 
+@lru_cache(_REMEMBERED)
 def is_listed(word: str, word_class: str) -> bool:
     """Whether the word is a form of a "noun", "verb" or "adj" in the lemmatiser's lists."""
-    return _word_classes()[word_class].holds(word.lower())
+    word, listed = word.lower(), _word_classes()[word_class]
+    return word in listed.entries or listed.stem(word) is not None
 
 
 def is_clause(first: str, second: str) -> bool:
     """Whether two words can only be a noun and then its verb, as "hopes faded" and "inflation soars" are."""
-    classes = _word_classes()
-    adjectives, nouns, verbs = classes["adj"], classes["noun"], classes["verb"]
-    if not (verbs.holds(second) and nouns.holds(first)):
+    if not (is_listed(second, "verb") and is_listed(first, "noun")):
         return False
-    return not nouns.holds(second) or not (adjectives.holds(first) or verbs.holds(first))
+    return not is_listed(second, "noun") or not (is_listed(first, "adj") or is_listed(first, "verb"))
 
 
 @cache

@@ -53,7 +53,7 @@ def fit_projections(settings: EncoderSettings) -> Arrays:
     reference = [in_frame(pair) for pair in DATA_SETS["model_labelled"]().train[::_REFERENCE_STEP]]
 
     def build() -> Arrays:
-        fitted = {}
+        fitted: Arrays = {}
         for side, spans in zip(("word", "noun"), zip(*reference, strict=True), strict=True):
             states = _states(settings, spans)
             mean, spread = states.mean(axis=0), states.std(axis=0) + 1e-6

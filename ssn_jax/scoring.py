@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from functools import cache, lru_cache
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -62,8 +62,7 @@ def score_typed(
     if relation is not None and relation not in RELATIONS:
         raise UserError(f"the relation {relation!r} is not one of {', '.join(RELATIONS)}")
     as_typed = [_in_order(pair, pair.relation or relation) for _, pair in typed]
-    as_word, as_noun = cache(word_form), cache(noun_form)
-    forms = [(as_word(pair.word, pair.relation), as_noun(pair.noun)) for pair in as_typed]
+    forms = [(word_form(pair.word, pair.relation), noun_form(pair.noun)) for pair in as_typed]
     words = {word for pair in as_typed for word in (pair.word, pair.noun)}.union(*forms)
     unknown = model.cannot_read(words)
     # A user's own vectors may hold a word only in the form that was typed.

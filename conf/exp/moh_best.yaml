@@ -1,0 +1,18 @@
+# @package _global_
+# MOH by 10-fold cross-validation, leak-free, from the pair alone: the network never sees a sentence.
+# python -m ssn_jax.train +exp=moh_best    (scores and times: docs/metaphor-best.md)
+name: moh_best
+views: [phrase+concreteness+relation]
+data: {name: moh, extra: [model_labelled, tsv], repeat: 4, balance: true}
+vectors: {dimensions: null}
+network: {gate: false, mapping_size: 100}
+# A fold's 65 development pairs are too few to choose an epoch by, so the number is fixed.
+training: {batch_size: 64, margin: 0.0, dropout: 0.3, smoothing: 0.995, min_epochs: 5, max_epochs: 5}
+systems:
+  moh_best:
+    published: {f1: 74.2}
+  moh_best_public_data:
+    data: {extra: [tsv]}
+    training: {smoothing: 0.98}  # An epoch has a third as many steps.
+  moh_best_unseen_words:
+    data: {unseen_words: true}

@@ -1,0 +1,20 @@
+# @package _global_
+# TSV's test set, leak-free: one network over the words read together, their vectors and their concreteness,
+# trained on adjective and verb pairs. The first run encodes 20,000 phrases with two encoders.
+# python -m ssn_jax.train +exp=tsv_best    (scores and times: docs/metaphor-best.md)
+name: tsv_best
+views: [phrase+skipgram+concreteness+relation]
+data: {name: tsv, extra: [model_labelled, moh, gutierrez], repeat: 4}
+vectors: {dimensions: null}
+network: {gate: false, mapping_size: 100}
+# A couple of hundred development pairs are too few to choose an epoch by, so the number is fixed.
+training: {batch_size: 64, margin: 0.0, dropout: 0.3, smoothing: 0.995, min_epochs: 8, max_epochs: 8}
+systems:
+  tsv_best:
+    published: {f1: 88.3}
+  tsv_best_public_data:
+    data: {extra: [moh, gutierrez]}
+  tsv_best_unseen_words:
+    data: {unseen_words: true}
+  tsv_best_no_encoder:
+    views: [skipgram+concreteness+relation]
