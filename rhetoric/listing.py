@@ -84,7 +84,7 @@ def hits_as_text(findings: Findings, *, explain: bool = False, colour: bool = Fa
         label = findings.labels.get(hit.rank)
         remarks = [
             hit.relation,
-            f"score {hit.score:.2f}",
+            f"score {describe_score(hit.score)}",
             "below the threshold" if hit.score < findings.threshold else None,
             f"labelled {label.label}" if label else None,
         ]
@@ -105,6 +105,11 @@ def _marked(hit: Hit) -> str:
     return re.sub(
         "\n+", " ¶ ", "".join(text if word is None else _OPEN + text + _CLOSE for text, word in pieces)
     )
+
+
+def describe_score(score: float) -> str:
+    """The best of many probabilities would all show as 1.00."""
+    return f"{score:.{4 if 0.99 < score < 1 else 2}f}"
 
 
 def describe_rate(record: Record, name: str) -> str:

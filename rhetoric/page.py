@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import os
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import Any
@@ -13,7 +14,7 @@ from rhetoric.document import describe_location
 from rhetoric.hits import Hit, split_at_marks
 from rhetoric.labels import VERDICTS, Label, passage_identity
 from rhetoric.limits import STANDARD_INPUT
-from rhetoric.listing import describe_rate, hit_columns, hit_rows, label_row
+from rhetoric.listing import describe_rate, describe_score, hit_columns, hit_rows, label_row
 from rhetoric.output import Record, printable
 from rhetoric.sources import PAGE_OPENING
 from rhetoric.storage import digest
@@ -92,10 +93,13 @@ def _hit(hit: Hit, work: int, findings: Findings) -> dict[str, Any]:
         "hit": hit,
         "work": work,
         # The browser keeps labels under this, so they carry over to a new page of the same work.
-        "key": digest(Path(hit.source).stem, hit.location["line"], passage_identity(hit.text, hit.marks)),
+        "key": digest(
+            os.path.realpath(hit.source), hit.location["line"], passage_identity(hit.text, hit.marks)
+        ),
+        "score": describe_score(hit.score),
         "pieces": list(_pieces(hit)),
         "before": hit.before.replace("\n\n", " ¶ "),
-        "after": hit.after.replace("\n\n", " ¶ "),
+        "after": hit.after.replace("\n\n", " ¶ ").replace(" …", "\xa0…"),
         "link": _RELATIONS.get(hit.relation or "", hit.relation or "with"),
         "citation": f"{_name(findings.works[work])}, {describe_location(hit.location)}",
         "strong": hit.score >= findings.threshold,

@@ -96,7 +96,8 @@ def _processes(workers: int) -> Iterator[Executor]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),), env=one_thread)
+    env = one_thread | {"TQDM_DISABLE": "1"}  # The parent shows the progress.
+    pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),), env=env)
     try:
         yield pool
     finally:
@@ -105,7 +106,10 @@ def _processes(workers: int) -> Iterator[Executor]:
 
 def _follow_parent(parent: int) -> None:
     """Leave Ctrl-C to the parent, and end when it does, even if it was killed."""
+    from tqdm import tqdm
+
     signal.signal(signal.SIGINT, signal.SIG_IGN)
+    tqdm.set_lock(threading.RLock())  # Its own lock is a semaphore, which a killed worker would leave behind.
 
     def watch() -> None:
         while os.name == "nt" or os.getppid() == parent:

@@ -122,6 +122,8 @@ def search_work(
     for found in anchored:
         place = frozenset(document.to_text(*span)[0] for span in found.spans)
         by_place.setdefault(place, []).append(found.label)
+    for place, given in by_place.items():  # Labels made on a copy in another format only fill the gaps.
+        by_place[place] = [one for one in given if one.source_path.name == Path(source).name] or given
     confirmed = sum(all(label.label == "true" for label in given) for given in by_place.values())
     places = (frozenset(word.start for word in hit.words) for hit in listed)
     hit_labels = {

@@ -38,9 +38,9 @@ class Shell:
             (self.folder / name).parent.mkdir(parents=True, exist_ok=True)
             (self.folder / name).write_bytes(content.encode() if isinstance(content, str) else content)
 
-    def start(self, *args, env=(), **options):
+    def start(self, *args, env=(), prefix=(), **options):
         options = dict.fromkeys(("stdin", "stdout", "stderr"), subprocess.PIPE) | options
-        command = [sys.executable, "-m", "toy_find", *args]
+        command = [*prefix, sys.executable, "-m", "toy_find", *args]
         return subprocess.Popen(
             command, cwd=self.folder, env=self.env | dict(env), encoding="utf-8", **options
         )
@@ -130,6 +130,17 @@ def test_labels_typed_into_the_csv_are_counted_and_never_overwritten(shell):
     assert (shell.folder / "hits.csv").read_bytes() == before
 
 
+def test_labels_carry_to_another_format_but_not_to_another_edition(shell):
+    marked = "We [[work]] to [[rest]] and [[rest]] to [[work]]."
+    copies = dict.fromkeys(("books/a.md", "books/a.html", "books/second/a.txt"), BOOKS["books/a.txt"])
+    shell.write(copies | {"l.csv": f"source,marked,label\nbooks/a.txt,{marked},t\nbooks/a.md,{marked},f"})
+    works = shell.records("books/a.txt", *copies, "--per-work", "--labels", "l.csv")
+    assert [work["confirmed"] for work in works] == [1, 0, 0, 0]
+    shell.write({"l.csv": f"source,marked,label\nbooks/a.txt,{marked},t"})
+    works = shell.records("books/a.txt", *copies, "--per-work", "--labels", "l.csv")
+    assert [work["confirmed"] for work in works] == [1, 1, 1, 0]
+
+
 def test_a_passage_cannot_be_a_formula(shell):
     shell.write({"=a.txt": "=work to rest and rest to work."})
     [row] = csv.DictReader(shell.run("=a.txt", "--format", "csv").splitlines())
@@ -184,8 +195,6 @@ def test_results_saved_among_the_works_are_not_works(shell):
 
 
 def test_a_full_disk_or_a_failed_run_keeps_the_earlier_output(shell):
-    import resource
-
     shell.run("books", "-o", "out.html")
     earlier = (shell.folder / "out.html").read_bytes()
     shell.run(
@@ -193,7 +202,7 @@ def test_a_full_disk_or_a_failed_run_keeps_the_earlier_output(shell):
         "-o",
         "out.html",
         status=1,
-        preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (2000, 2000)),
+        prefix=["sh", "-c", 'ulimit -f 8; exec "$@"', "sh"],
     )
     assert shell.errors.startswith("error: ") and "out.html" in shell.errors
     shell.run("missing.txt", "-o", "out.html", status=1)
