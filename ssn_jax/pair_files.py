@@ -22,12 +22,8 @@ _COLUMNS = {
     "source": ("source",),
 }
 _LABELS = {
-    **dict.fromkeys(
-        ("1", "1.0", "1,0", "1.00", "+1", "y", "yes", "true", "m", "met", "metaphor", "metaphorical"), 1
-    ),
-    **dict.fromkeys(
-        ("0", "0.0", "0,0", "0.00", "-1", "n", "no", "false", "l", "lit", "literal", "non-metaphor"), 0
-    ),
+    **dict.fromkeys(("y", "yes", "true", "m", "met", "metaphor", "metaphorical"), 1),
+    **dict.fromkeys(("n", "no", "false", "l", "lit", "literal", "non-metaphor"), 0),
 }
 _RELATIONS = {
     **dict.fromkeys(("adjective", "adj", "an", "amod", "adjective-noun"), "adjective"),
@@ -101,7 +97,7 @@ def _from_review(label: Label) -> Pair:
 
 
 def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator[tuple[str, Pair]]:
-    for line, cells in _records(rows, labelled):
+    for line, cells in _records(path, rows, labelled):
         place = f"{path}, line {line}"
         phrase = (
             f"{cells['word']} {cells['noun']}" if "word" in cells and "noun" in cells else cells["phrase"]
@@ -110,7 +106,7 @@ def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator
             word, noun = cells["word"].lower(), cells["noun"].lower()
         else:
             word, noun = _two_words(phrase, f"{place}: ")
-        label = _LABELS.get(cells.get("label", "").lower())
+        label = _label(cells.get("label", ""))
         if labelled and label is None:
             found = (
                 f"the label {cells['label'][:30]!r} is not understood" if cells.get("label") else "no label"
@@ -137,6 +133,13 @@ def _two_words(phrase: str, place: str = "") -> tuple[str, str]:
     return words[0], words[1]
 
 
+def _label(cell: str) -> int | None:
+    try:
+        return {1.0: 1, 0.0: 0, -1.0: 0}.get(float(cell.replace(",", ".")))
+    except ValueError:
+        return _LABELS.get(cell.lower())
+
+
 def _span(word: str, sentence: str | None) -> tuple[int, int] | None:
     """Where the word stands in its sentence, allowing for a regular ending."""
     if not sentence:
@@ -146,13 +149,19 @@ def _span(word: str, sentence: str | None) -> tuple[int, int] | None:
     return next((found.span() for pattern in patterns if (found := re.search(pattern, sentence, re.I))), None)
 
 
-def _records(rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells]]:
+def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells]]:
     header = find_header(rows, _COLUMNS, required=("word", "noun")) or find_header(
         rows, _COLUMNS, required=("phrase",)
     )
     # "head word" or "second phrase" in a list is a pair, not a header.
     if header and not _is_data(rows, header.line, len(header.columns)):
         return header.records()
+    if not header and (partial := find_header(rows[:_TITLE_ROWS], _COLUMNS, required=("label",))):
+        lacking = {"word", "noun"} - partial.columns.keys()
+        if len(lacking) == 1 and not _is_data(rows, partial.line, len(partial.columns)):
+            raise UserError(
+                f"{path}, line {partial.line}: no column is headed {lacking.pop()!r}; add or rename one"
+            )
     label_at = _label_place([_words(row) for row in rows])
     if label_at is not None:
         rows = [
@@ -175,7 +184,7 @@ def _is_data(rows: Sequence[Row], line: int, columns_named: int) -> bool:
 
 def _label_place(rows: Sequence[list[str]]) -> int | None:
     """Without a header, the label comes first (the authors' format) or after the two words."""
-    counts = {at: sum(len(words) > 2 and words[at].lower() in _LABELS for words in rows) for at in (0, 2)}
+    counts = {at: sum(len(words) > 2 and _label(words[at]) is not None for words in rows) for at in (0, 2)}
     best = max(counts, key=counts.__getitem__)
     return best if counts[best] and 2 * counts[best] >= len(rows) - 2 else None
 
@@ -183,7 +192,7 @@ def _label_place(rows: Sequence[list[str]]) -> int | None:
 def _is_title(row: Row, typical: Row, label_at: int) -> bool:
     """A row above the labelled ones that could not be one of them with its label missing."""
     words = _words(row)
-    has_label = len(words) > label_at and (words[label_at].lower() in _LABELS or words[label_at].isdigit())
+    has_label = len(words) > label_at and (_label(words[label_at]) is not None or words[label_at].isdigit())
     return not has_label and (len(words) != 2 or len(row.cells) < len(typical.cells) - 1)
 
 

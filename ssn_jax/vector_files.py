@@ -22,6 +22,7 @@ MAX_DIMENSIONS = 10_000
 MAX_TABLE_BYTES = 16 << 30
 _MAX_LINE_BYTES = 1 << 20
 _BLOCK_WORDS = 4096
+_PARALLEL_BYTES = 50_000_000
 
 Block = tuple[list[str], np.ndarray]
 
@@ -112,6 +113,8 @@ def _binary_blocks(path: Path, file: io.BufferedReader, count: int, width: int) 
 
 
 def _text_blocks(path: Path, file: io.TextIOWrapper) -> Iterator[Block]:
+    import joblib
+
     raw_lines = enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), ""), 1)
     # Only ASCII white space separates: a no-break space belongs to its word.
     lines = ((number, text) for number, line in raw_lines if (text := line.strip(" \t\n").replace("\t", " ")))
@@ -122,9 +125,13 @@ def _text_blocks(path: Path, file: io.TextIOWrapper) -> Iterator[Block]:
         first.pop(0)
     width = _checked_width(path, int(sizes[2]) if sizes else len(re.findall(" +", first[0][1])))
     rest, done = itertools.chain(first, lines), 0
-    while block := list(itertools.islice(rest, _BLOCK_WORDS)):
-        yield _parse_lines(path, block, width)
-        done += len(block)
+    blocks = iter(lambda: list(itertools.islice(rest, _BLOCK_WORDS)), [])
+    # Reading numbers is nearly all the cost, and holds the GIL.
+    workers = -1 if path.stat().st_size > _PARALLEL_BYTES else 1
+    parallel = joblib.Parallel(workers, return_as="generator", batch_size=1)
+    for words, vectors in parallel(joblib.delayed(_parse_lines)(path, block, width) for block in blocks):
+        yield words, vectors
+        done += len(words)
     if sizes and done < int(sizes[1]):
         raise UserError(
             f"{path}: line 1 promises {int(sizes[1]):,} words but there are {done:,}; "

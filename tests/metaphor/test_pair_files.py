@@ -11,6 +11,7 @@ FORMS = {
     "the authors' format": "1 bitter memory\n0 stale crêpe\n1 head word\n",
     "tabs, label last": "bitter\tmemory\t1\nstale\tcrêpe\t0\nhead\tword\t1",
     "phrase and label": "Bitter Memory,metaphorical\nSTALE crêpe,Literal\nhead word,Metaphorical\n",
+    "numbers as spreadsheets format them": "1,00;bitter;memory\n0E+00;stale;crêpe\n1.0;head;word\n",
     "header": "label,word,noun\n1,bitter,memory\n0,stale,crêpe\n1,head,word\n",
     "other headings": "id;Noun;Adj;Metaphorical?\n7;memory;bitter;y\n\n8;crêpe;stale;n\n9;word;head;y\n",
     "title": "My pairs\n\nPhrase,Gold\r\nbitter memory,TRUE\r\nstale crêpe,FALSE\r\nhead word,TRUE\r\n,\r\n",
@@ -46,6 +47,7 @@ def test_a_list_keeps_phrases_as_typed_and_reads_relations(tmp_path):
     ("content", "message"),
     [
         ("", "no labelled pairs"),
+        ("label,word,relation\n1,bitter,adjective\n", "line 1: no column is headed 'noun'"),
         ("bitter memory\nsour grape\n", "line 1: no label"),
         ("1 bitter memory\n2 sour grape\n0 red car\n", "line 2: the label '2'"),
         ("1 bitter memory\n1 very sour grape\n", "line 2: 'very sour grape' is not a pair"),

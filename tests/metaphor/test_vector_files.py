@@ -73,3 +73,14 @@ def test_a_damaged_cached_table_is_made_again(read, tmp_path):
     (table,) = (tmp_path / "cache").rglob("*.f32")
     table.write_bytes(bytes(table.stat().st_size))
     np.testing.assert_array_equal(read(TEXT.encode()).table, TABLE)
+
+
+def test_blocks_parsed_by_several_processes_keep_their_order_and_their_errors(read, monkeypatch):
+    monkeypatch.setattr(vector_files, "_PARALLEL_BYTES", 0)
+    monkeypatch.setattr(vector_files, "_BLOCK_WORDS", 1)
+    np.testing.assert_array_equal(read(TEXT.encode()).table, TABLE)
+    with pytest.raises(UserError, match="line 8"):
+        read(f"{TEXT}short 1.0\n".encode())
+    monkeypatch.setattr(vector_files, "_BLOCK_WORDS", 5000)
+    with pytest.raises(UserError, match="cut short"):
+        read(gzip.compress(TEXT.encode() * 20_000)[:-12])
