@@ -14,8 +14,8 @@ Candidates = NDArray[np.int32]
 
 DEFAULT_WINDOW = 30
 MIN_WINDOW, MAX_WINDOW = 4, 100
-# Prose has about 15 at the default window, and about 1,500 at the widest.
-MAX_CANDIDATES_IN_WINDOW = 25_000
+# The Holmes stories have at most 533 at the default window, and 3,526 at the widest.
+MAX_CANDIDATES_IN_WINDOW = 15_000
 
 _BLOCK_TOKENS = 1 << 16
 _BLOCK_CROSSINGS = 1 << 20

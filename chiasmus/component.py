@@ -21,8 +21,8 @@ _WORD_LABELS = ("A", "B", "B'", "A'")
 class ChiasmusComponent:
     """Puts the figures, best first, in `doc.spans[spans_key]`, and their scores in its `attrs["scores"]`.
 
-    `doc.spans[spans_key + "_words"]` holds each figure's four words in turn. The component tokenises and parses
-    for itself, so it gives the scores of `chiasmus find` in any pipeline, a blank one included.
+    `doc.spans[spans_key + "_words"]` holds each figure's four words in turn. The component parses for
+    itself, so it gives the scores of `chiasmus find` in any pipeline, a blank one included.
     """
 
     detector: ChiasmusDetector
@@ -30,14 +30,14 @@ class ChiasmusComponent:
     spans_key: str
 
     def __call__(self, doc: Doc) -> Doc:
-        from rhetoric.document import Document
+        from rhetoric.readers import document_from_text
 
         def span(start_char: int, end_char: int, label: str) -> Span:
             found = doc.char_span(start_char, end_char, label, alignment_mode="expand")
             assert found is not None
             return found
 
-        hits = self.detector.find(Document.from_text(doc.text), top=self.top or 0)[: self.top]
+        hits = self.detector.find(document_from_text(doc.text), top=self.top or 0)[: self.top]
         figures = [span(hit.words[0].start, hit.words[-1].end, "CHIASMUS") for hit in hits]
         doc.spans[self.spans_key] = SpanGroup(
             doc, name=self.spans_key, spans=figures, attrs={"scores": [hit.score for hit in hits]}

@@ -46,6 +46,7 @@ class Corpus:
         gold: The number of true figures, counting any that are no candidate of ours.
         pooled: Whether false candidates were judged too, so that `ap_judged` means something.
         complete: Whether every candidate without a verdict is known to be false.
+        by_reader: Whether the verdicts are a user's labels.
     """
 
     name: str
@@ -54,6 +55,7 @@ class Corpus:
     gold: int
     pooled: bool = True
     complete: bool = False
+    by_reader: bool = False
 
     def parsed(self, workers: int) -> "Corpus":
         return self if self.analysis.syntax else replace(self, analysis=self.analysis.parsed(workers=workers))
@@ -98,7 +100,7 @@ def examples() -> Corpus:
 
 
 def labelled(readers: Sequence[Sequence[Label]], texts: Sequence[str | Path] = ()) -> Corpus:
-    """The works that readers labelled. As in the paper, a figure is true only if none of them says otherwise."""
+    """The works that readers labelled. As in the paper, a figure is true only if none disagrees."""
     works: list[_Judged] = []
     for document, anchored in labelled_documents([label for labels in readers for label in labels], texts):
         record_input(Path(document.source))
@@ -107,7 +109,7 @@ def labelled(readers: Sequence[Sequence[Label]], texts: Sequence[str | Path] = (
             starts = tuple(start for start, _ in found.spans)
             given.setdefault(starts, set()).add(Verdict[found.label.label.upper()])
         works.append((document.normal, [(starts, _agreed(verdicts)) for starts, verdicts in given.items()]))
-    corpus = _joined("labels", works)
+    corpus = replace(_joined("labels", works), by_reader=True)
     if not corpus.gold:
         files = " and ".join(str(labels[0].file) for labels in readers)
         raise UserError(

@@ -17,6 +17,7 @@ from rhetoric.errors import UserError
 from rhetoric.hits import Hit, Reason, make_hit
 from rhetoric.parsing import PARSER_KEY
 from rhetoric.passages import split_passages
+from rhetoric.readers import document_from_text
 from rhetoric.storage import digest
 
 
@@ -138,6 +139,6 @@ def find_in_text(
 ) -> list[Hit]:
     """The best figures in a string. Offsets point into it. `top=None` gives all that reach the threshold."""
     hits = ChiasmusDetector(load_ranker(model), window).find(
-        Document.from_text(text), top=check_top(top) or 0
+        document_from_text(text), top=check_top(top) or 0
     )
     return [replace(hit, rank=rank) for rank, hit in enumerate(hits[:top], 1)]

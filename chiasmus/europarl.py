@@ -25,7 +25,8 @@ def read_xml(path: Path) -> etree._Element:
 
 def sitting_text(path: Path) -> str:
     """One day as plain text, with a paragraph for each speech and each heading."""
-    pieces, speech = [], None
+    pieces: list[str] = []
+    speech = None
     for english in read_xml(path).iter("en"):
         if sentence := " ".join("".join(english.itertext()).split()):
             runs_on = english.getparent().getparent() is speech and pieces[-1].rstrip("\"')")[-1:] in ".?!"

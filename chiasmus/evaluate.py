@@ -20,7 +20,7 @@ class EvaluateSettings(Settings):
 
 def run(config: DictConfig, run_dir: Path) -> Outcome:
     from chiasmus import evaluation
-    from chiasmus.metrics import at_threshold, measure
+    from chiasmus.metrics import at_threshold, measure, readable
 
     settings = checked(EvaluateSettings, config)
     rankers = {system: settings.ranker(system) for system in settings.systems}
@@ -62,19 +62,6 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
         f"{row['name']}/{key}": row[key] for row in rows for key in ("ap_judged", "ap_strict") if row[key]
     }
     return Outcome(rows, summary, curves, tables | ({"agreement": agreements} if agreements else {}))
-
-
-def readable(row: Row) -> Row:
-    """A results row with each interval beside its figure."""
-    shown = {"name": row["name"]}
-    for metric in ("ap_judged", "ap_strict"):
-        if row[metric] is not None:
-            shown[metric] = f"{row[metric]:.1f} ({row[f'{metric}_low']:.0f} to {row[f'{metric}_high']:.0f})"
-    return shown | {
-        key: row[key]
-        for key in ("published_ap", "judged", "found", "gold", "hits", "hits_true")
-        if key in row
-    }
 
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 from scipy.special import expit
+from threadpoolctl import threadpool_limits
 
 from chiasmus.candidates import Candidates
 from chiasmus.corpora import Corpus
@@ -68,13 +69,17 @@ def make_pool(corpus: Corpus, features: Sequence[str], rankers: Sequence[Ranker]
     analysis, match = corpus.analysis, rankers[0].match
     candidates = analysis.candidates(match, window, reach=REACH)
     verdicts = corpus.verdicts(candidates)
+    scores = [score_candidates(analysis, ranker, candidates) for ranker in rankers]
     stands_for = np.ones(len(verdicts))
     if len(verdicts) > _HARD_CANDIDATES + _SAMPLED_CANDIDATES:
         rate = _SAMPLED_CANDIDATES / len(verdicts)
         stands_for = (np.random.default_rng(0).random(len(verdicts)) < rate) / rate
         stands_for[verdicts != Verdict.UNJUDGED] = 1
-        for ranker in rankers:
-            stands_for[best_first(score_candidates(analysis, ranker, candidates), _HARD_CANDIDATES)] = 1
+        for ranked in scores:
+            stands_for[best_first(ranked, _HARD_CANDIDATES)] = 1
+    if corpus.by_reader:
+        # A reader may have stopped part of the way down a list of good hits. The rest are not thereby false.
+        stands_for[(verdicts == Verdict.UNJUDGED) & (scores[0] >= rankers[0].threshold)] = 0
     seen = stands_for > 0
     candidates, verdicts = candidates[:, seen], verdicts[seen]
     figure = np.full(len(verdicts), -1)
@@ -129,9 +134,11 @@ def fit(
     values = np.vstack([rows.values for rows in parts], dtype=np.float64)
     target, cost = np.hstack([rows.target for rows in parts]), np.hstack([rows.cost for rows in parts])
     # The base score sets the odds of a figure, of which a ranker made only to rank knows nothing.
-    pull = np.array([strength / 100 if name == "base" else strength for name in features])
+    pull = np.array(
+        [strength / 100 if pair == ("base", 0) else strength for pair in zip(features, prior, strict=True)]
+    )
     # The search moves in steps of about one standard deviation of each feature, and so ends much sooner.
-    unit = 1 / np.maximum(values[target > 0].std(axis=0), 0.3)
+    unit = 1 / np.maximum(values[target > 0].std(axis=0), 0.3) if target.any() else np.ones(len(features))
 
     def loss(steps: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         weights = steps * unit
@@ -147,7 +154,9 @@ def fit(
     toll = _TOLL * np.array(signs) * (prior == 0)
     bounds = [(0 if sign > 0 else None, 0 if sign < 0 else None) for sign in signs]
     options = {"maxiter": 1000, "maxcor": 40, "ftol": 1e-9}
-    return minimize(loss, prior / unit, jac=True, method="L-BFGS-B", bounds=bounds, options=options).x * unit
+    with threadpool_limits(1):  # On products this small, threads only wait for each other.
+        found = minimize(loss, prior / unit, jac=True, method="L-BFGS-B", bounds=bounds, options=options)
+    return found.x * unit
 
 
 def held_out_scores(
@@ -188,7 +197,7 @@ def choose_threshold(pool: Pool, scores: NDArray[np.floating], top: int, precisi
 
 @dataclass(frozen=True)
 class Learned:
-    """`held_out` has the cross-validated scores of each pool at the chosen strength; `trials`, a row for each."""
+    """`held_out` has each pool's cross-validated scores at the chosen strength. `trials` compares strengths."""
 
     ranker: Ranker
     strength: float
@@ -208,7 +217,7 @@ def learn(
     top: int,
     window: int,
 ) -> Learned:
-    """Fits with the strength that gives the best cross-validated `ap_strict`, averaged over the parsed corpora."""
+    """Fits with the strength whose cross-validated `ap_strict`, averaged over the corpora, is best."""
     prior, strengths = start.vector(features), sorted(strengths, reverse=True)
     pools = [make_pool(corpus, features, [start], window) for corpus in corpora]
     # What a first fit likes shows which false candidates the start never ranked high.

@@ -39,7 +39,7 @@ def interpolated_precision(is_true: Mask, gold: int) -> NDArray[np.float64]:
 
 
 def counted(verdicts: NDArray[np.int8], metric: str) -> Mask:
-    """Which are true, down the ranking. `ap_judged` leaves the unjudged out; `ap_strict` counts them false."""
+    """Which are true, down the ranking. `ap_judged` drops the unjudged; `ap_strict` counts them false."""
     return (verdicts[verdicts != Verdict.UNJUDGED] if metric == "ap_judged" else verdicts) == Verdict.TRUE
 
 
@@ -64,4 +64,17 @@ def at_threshold(verdicts: NDArray[np.int8], scores: NDArray[np.floating], thres
         "hits": len(reached),
         "hits_true": int(np.count_nonzero(reached == Verdict.TRUE)),
         "hits_false": int(np.count_nonzero(reached == Verdict.FALSE)),
+    }
+
+
+def readable(row: Row) -> Row:
+    """A results row with each interval beside its figure."""
+    shown = {"name": row["name"]}
+    for metric in ("ap_judged", "ap_strict"):
+        if row[metric] is not None:
+            shown[metric] = f"{row[metric]:.1f} ({row[f'{metric}_low']:.0f} to {row[f'{metric}_high']:.0f})"
+    return shown | {
+        key: row[key]
+        for key in ("published_ap", "judged", "found", "gold", "hits", "hits_true")
+        if key in row
     }

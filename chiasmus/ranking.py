@@ -55,11 +55,13 @@ def rank_figures(
     while True:
         enough = len(ranking.scores) >= top
         bar = min([ranker.threshold, *ranking.scores[top - 1 : top]]) if enough else -np.inf
-        needed = np.count_nonzero(ceiling >= bar)
+        needed = int(np.count_nonzero(ceiling >= bar))
         if needed <= taken:
             return ranking
         step = max(
-            taken * _ROUND_GROWTH, top * _FIRST_ROUND_PER_HIT, np.count_nonzero(ceiling >= ranker.threshold)
+            taken * _ROUND_GROWTH,
+            top * _FIRST_ROUND_PER_HIT,
+            int(np.count_nonzero(ceiling >= ranker.threshold)),
         )
         chosen = np.flatnonzero(ceiling >= descending[min(needed, step) - 1])
         new, taken = chosen[np.isinf(scores[chosen])], len(chosen)

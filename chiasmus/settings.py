@@ -1,4 +1,4 @@
-"""What `chiasmus.evaluate` and `chiasmus.tune` share: their settings, and naming files on their command line."""
+"""What `chiasmus.evaluate` and `chiasmus.tune` share: their settings and their command line."""
 
 import argparse
 import sys
@@ -70,7 +70,7 @@ class Settings:
         return ranker
 
     def load_corpus(self) -> tuple[Corpus, list[dict[str, Any]]]:
-        """The user's labelled works if there are any, and Cohen's kappa for each two readers of the same hits."""
+        """The user's labelled works if there are any, and Cohen's kappa for each pair of readers."""
         if not self.labels:
             return CORPORA[self.corpus](), []
         readers = [read_labels(record_input(path), figure="chiasmus") for path in _paths(self.labels)]

@@ -105,7 +105,7 @@ def _collapse(
     # A predicate takes over the labels of its "be".
     is_predicate = tokens.dep.isin({"attr", "acomp"}) & tokens.lemma.isin({"be"})[head]
     bearer = np.where(is_predicate, head, own)
-    first_bearer = own
+    first_bearer: Indices = own
     for _ in range(_CHAIN_STEPS):
         first_bearer = partner[bearer[first_bearer]]
 

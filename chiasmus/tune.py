@@ -11,7 +11,7 @@ from omegaconf import DictConfig
 from chiasmus.corpora import TEST_CORPORA, Corpus, examples
 from chiasmus.features import FEATURES
 from chiasmus.judgments import Verdict
-from chiasmus.metrics import at_threshold, measure
+from chiasmus.metrics import at_threshold, measure, readable
 from chiasmus.ranker import RUN_FILE, Ranker, check_feature, check_number, save_ranker
 from chiasmus.settings import Settings, check_choice, check_positive, run_command
 from rhetoric.errors import UserError
@@ -95,20 +95,13 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
     ranker, outcome = (_learn if settings.method == "learned" else _search)(settings, start)
     origin = "readers' labels" if settings.labels else settings.corpus
     save_ranker(ranker, run_dir / RUN_FILE, f"From chiasmus.tune: method {settings.method}, on {origin}.")
-    print(
-        format_table(
-            [
-                {key: value for key, value in row.items() if not key.endswith(("_low", "_high"))}
-                for row in outcome.rows
-            ]
-        )
-    )
+    print(format_table([readable(row) for row in outcome.rows]))
     print(f"Use these weights with --model {run_dir / RUN_FILE}")
     return outcome
 
 
 def _search(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
-    """Maximises `ap_strict` of the unmerged ranking. Of equally good vectors, the nearest to the start wins."""
+    """Maximises `ap_strict` of the unmerged ranking. Of equal vectors, the nearest to the start wins."""
     from chiasmus import search
     from chiasmus.ranking import best_first
     from chiasmus.scorer import score
@@ -160,7 +153,7 @@ def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
         start = start.with_vector(features, start.vector(features) * learn.paper_scale)
     corpus, agreements = settings.load_corpus()
     corpora: list[Corpus] = [corpus.parsed(settings.processes)]
-    if learn.example_cost and corpus.name != "examples":
+    if learn.example_cost and not (corpus.complete or corpus.by_reader):
         corpora.append(examples().parsed(settings.processes))
     costs = learning.Costs(learn.example_cost or 1, learn.example_false_cost, learn.unjudged_cost)
     learned = learning.learn(
@@ -180,7 +173,7 @@ def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
     ranker = replace(
         learned.ranker, threshold=start.threshold if threshold is None or settings.labels else threshold
     )
-    rows = []
+    rows: list[Row] = []
     for pool, held_out in zip(learned.pools, learned.held_out, strict=True):
         for name, scores in (("start", start.vector(features) @ pool.matrix), ("held_out", held_out)):
             listed = learning.merged_top(pool, scores, settings.top)

@@ -1,7 +1,8 @@
 """Text to tokens, for any length of text, parsing no passage twice.
 
-Each passage is parsed by itself, so its parse does not depend on what else is parsed, or on how many processes share
-the work. The cache has one entry for each chunk, a run of several hundred passages, which fills as they are asked for.
+Each passage is parsed by itself, so its parse does not depend on what else is parsed, or on how many
+processes share the work. The cache has one entry for each chunk, a run of several hundred passages, which
+fills as they are asked for.
 """
 
 import json

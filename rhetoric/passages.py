@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-# Longer passages are cut at their best pause. Nearly every real sentence is shorter, and the parser's memory grows
-# with the length of what it is given.
+# Longer passages are cut at their best pause. Nearly every real sentence is shorter, and the parser's
+# memory grows with the length of what it is given.
 MAX_PASSAGE_CHARS = 2000
 
 _BREAK = re.compile(
@@ -26,8 +26,8 @@ _PAUSES = (". ", "? ", "! ", "; ", ": ", ", ", " ")
 def split_passages(text: str) -> NDArray[np.int64]:
     """The (start, end) offsets of each passage, shaped (passages, 2).
 
-    A passage ends at a paragraph break or at a clear sentence end. The cut depends on a few characters around it
-    alone, so a sentence is parsed alike wherever it stands.
+    A passage ends at a paragraph break or at a clear sentence end. The cut depends on a few characters
+    around it alone, so a sentence is parsed alike wherever it stands.
     """
     spans: list[tuple[int, int]] = []
     start = 0

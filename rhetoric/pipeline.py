@@ -32,8 +32,8 @@ class _Pipeline:
         for name in ("tok2vec", "tagger", "parser"):
             for layer in components[name].model.walk():
                 layer.ops = ops
-        # Matching these rules on every token takes a third of spaCy's time. All but a few, for slang and "there is",
-        # look at one token, so they are applied once to each distinct analysis.
+        # Matching these rules on every token takes a third of spaCy's time. All but a few, for slang and
+        # "there is", look at one token, so those are applied once to each distinct analysis.
         ruler = components["attribute_ruler"]
         one_token = [
             rule for rule in ruler.patterns if all(len(pattern) == 1 for pattern in rule["patterns"])

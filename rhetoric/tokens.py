@@ -74,8 +74,8 @@ STRING_FIELDS = ("word", "lemma", "tag", "pos", "dep")
 class Tokens:
     """The tokens of a text, in order. White space is never a token.
 
-    `start` and `end` are character offsets. `head` is a token index, the token's own at a root. `sentence` counts up
-    from zero. `tag` is the Penn tag, `pos` the universal one, and `dep` the label of spaCy's English models.
+    `start` and `end` are character offsets. `head` is a token index, the token's own at a root. `sentence`
+    counts up from zero. `tag` is the Penn tag, `pos` the universal one, and `dep` spaCy's English label.
     """
 
     start: NDArray[np.int32]

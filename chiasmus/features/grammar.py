@@ -10,7 +10,7 @@ from rhetoric.tokens import Indices, Mask
 
 
 def _governs(c: Crossings, one: Indices, other: Indices) -> Mask:
-    """By sense: in "news to tell" the parse hangs the verb on the noun, but the verb governs, as in "tell news"."""
+    """By sense: the verb governs in "news to tell" as in "tell news", though it hangs on the noun."""
     syntax = c.syntax
     clausal = [index for index, name in enumerate(syntax.label_names) if name in ("relcl", "acl")]
     down = (syntax.governor[other] == one) & ~np.isin(syntax.role[other], clausal)

@@ -1,8 +1,8 @@
 """Our features that need no parse: which words cross, what joins them, and how the figure sits in its text.
 
 A word's *phrase* is the word with the neighbours that are repeated along with it ("the rich man"). The two
-*links* are what is left of the halves between the phrases: "of" and "of" in "the price of comfort, the comfort
-of the price". Counts that can grow large enter as log(1 + count).
+*links* are what is left of the halves between the phrases: "of" and "of" in "the price of comfort, the
+comfort of the price". Counts that can grow large enter as log(1 + count).
 """
 
 import numpy as np
@@ -124,7 +124,7 @@ def shared_content_word(c: Crossings) -> NDArray:
 
 @feature(+1, "the second half leaves the joining words to be understood")
 def ellipsis(c: Crossings) -> NDArray:
-    """As in "debt breeds silence, and silence debt": the second link is a shortened first, and ends its clause."""
+    """As in "debt breeds silence, and silence debt": the second link is a shortened first."""
     first, second = (c.count(Kind.WORD, link) for link in c.links)
     shortened = (second < first) & (first <= second + 3) & (c.shared_in_links >= second)
     return shortened & (_of_both_words(c, Kind.CONTENT) == 2) & hinge(c) & closes_clause(c)
@@ -240,7 +240,9 @@ def long_lead_in(c: Crossings) -> NDArray:
     start = c.a
     for _ in range(CONTEXT_TOKENS):
         start = start - ~(c.is_(Kind.PARAGRAPH_START, start) | c.is_(_BREAK | Kind.CLAUSE_LINK, start - 1))
-    return np.log1p(c.count(Kind.CONTENT, (start, c.a)) - c.shared(c.next_same_content, (start, c.a), c.centre))
+    return np.log1p(
+        c.count(Kind.CONTENT, (start, c.a)) - c.shared(c.next_same_content, (start, c.a), c.centre)
+    )
 
 
 @feature(+1, "both {A} and {B} are words of substance")
@@ -251,7 +253,11 @@ def two_content_words(c: Crossings) -> NDArray:
 @feature(+1, "{A} and {B} stand close together both times, with only small words between")
 def compact(c: Crossings) -> NDArray:
     short = (length(c.left) <= 3) & (length(c.right) <= 3)
-    return short & two_content_words(c) & (c.count(Kind.CONTENT | Kind.PAUSE | Kind.AND_OR, c.left, c.right) == 0)
+    return (
+        short
+        & two_content_words(c)
+        & (c.count(Kind.CONTENT | Kind.PAUSE | Kind.AND_OR, c.left, c.right) == 0)
+    )
 
 
 @feature(+1, "the first half closes its clause")

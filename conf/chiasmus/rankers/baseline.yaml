@@ -1,7 +1,9 @@
 # The shallow features and hand-set weights of Dubremetz and Nivre (2015): the 2016 paper's baseline.
+# The paper has no thresholds. Each of ours is the lowest whole score from which 60% of the merged hits
+# in the training corpus are true by the first author.
 format: 1
 match: lemma
-threshold: 5
+threshold: 18
 weights:
   hard_marks_in_halves: -10
   commas_in_halves: -10

@@ -1,69 +1,69 @@
 # From chiasmus.tune: method learned, on europarl_first_author.
 format: 1
 match: root
-threshold: 1.0
+threshold: -0.3
 weights:
-  hard_marks_in_halves: -1.7603
-  commas_in_halves: -1.0938
-  a_is_stop_word: -1.4917
-  b_is_stop_word: -1.8576
+  hard_marks_in_halves: -1.7597
+  commas_in_halves: -1.0939
+  a_is_stop_word: -1.4915
+  b_is_stop_word: -1.8578
   length_difference: -0.2169
-  identical_halves: 0.3541
-  centre_distance: -0.2821
-  hard_marks_in_centre: -0.4971
-  conjunction_in_centre: 0.5211
+  identical_halves: 0.3546
+  centre_distance: -0.2822
+  hard_marks_in_centre: -0.4972
+  conjunction_in_centre: 0.5212
   shared_words: 0.2813
   shared_ratio: 1.5884
   to_frame: 0.3437
   shared_bigrams: 0.178
   shared_trigrams: 0.3512
-  lead_in_recurs: 0.0434
-  further_repeats: -1.2798
-  negation: 0.5234
-  same_tag: 0.4315
-  same_dep_a_a2: -0.2364
-  same_dep_b_b2: -0.3182
-  base: -1.0371
-  grammar_words: -0.8221
-  auxiliaries: -0.2042
-  common_content_words: 0.2871
+  lead_in_recurs: 0.0436
+  further_repeats: -1.2799
+  negation: 0.5232
+  same_tag: 0.4313
+  same_dep_a_a2: -0.2368
+  same_dep_b_b2: -0.3184
+  base: -1.036
+  grammar_words: -0.8215
+  auxiliaries: -0.2039
+  common_content_words: 0.287
   names: -0.2935
   matched_small_words: 0.2346
   pronoun_swap: 0.3466
-  speaker_changes: -0.4405
-  bare_pronouns: -0.0012
+  speaker_changes: -0.4407
+  bare_pronouns: -0.0014
   changed_forms: -0.2175
   derived_forms: -0.111
-  same_link: 0.1718
-  link_overlap: 0.2584
-  shared_content_word: 0.397
-  no_link: -0.5317
-  listed: -0.6019
-  unanswered_words: -0.5432
-  unanswered_content: -0.8918
-  new_content_in_centre: -0.1717
-  hinge: 0.1505
+  same_link: 0.1716
+  link_overlap: 0.2583
+  shared_content_word: 0.3968
+  no_link: -0.5312
+  listed: -0.602
+  unanswered_words: -0.5434
+  unanswered_content: -0.892
+  new_content_in_centre: -0.1719
+  hinge: 0.1506
   contrast: 0.2963
   one_half_denied: 0.5529
-  sentence_ends_in_centre: -0.5688
-  broken_halves: -0.2524
-  half_leaves_sentence: -0.2021
+  sentence_ends_in_centre: -0.5689
+  broken_halves: -0.2521
+  half_leaves_sentence: -0.2023
   heading_in_centre: -0.2471
-  lopsided_clause: -0.0741
-  closes_clause: 0.5277
+  lopsided_clause: -0.0742
+  closes_clause: 0.5274
   closes_sentence: 1.1002
-  long_lead_in: -0.572
-  two_content_words: 0.5806
-  compact: 0.3243
-  first_half_closes: 0.3719
-  runs_on: -0.7204
-  parallel_opening: 0.5577
-  parallel_close: 0.2562
+  long_lead_in: -0.5719
+  two_content_words: 0.5802
+  compact: 0.3239
+  first_half_closes: 0.3722
+  runs_on: -0.7206
+  parallel_opening: 0.5575
+  parallel_close: 0.2561
   nested: 0.2012
-  refrain: -0.3799
+  refrain: -0.3797
   role_taken_over: 0.8802
-  roles_exchanged: 0.8446
-  same_governor: 0.511
-  government_reversed: 0.3429
-  government_kept: -0.3632
-  unrelated_halves: -0.2134
+  roles_exchanged: 0.8444
+  same_governor: 0.5112
+  government_reversed: 0.3428
+  government_kept: -0.3635
+  unrelated_halves: -0.2133
