@@ -59,7 +59,10 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
     print(format_table(table, digits=2))
     tables = {"table": table, "ranking": evaluation.listing(corpus, tops)}
     summary = {
-        f"{row['name']}/{key}": row[key] for row in rows for key in ("ap_judged", "ap_strict") if row[key]
+        f"{row['name']}/{key}": row[key]
+        for row in rows
+        for key in ("ap_judged", "ap_strict")
+        if row[key] is not None
     }
     return Outcome(rows, summary, curves, tables | ({"agreement": agreements} if agreements else {}))
 

@@ -86,7 +86,7 @@ def plot_precision(corpus: Corpus, curves: Mapping[str, list[float]], path: Path
         axes.step(
             recall, [precision[0], *precision], where="pre", label=name, linestyle=style, zorder=2 - is_last
         )
-    among = " among judged candidates" if corpus.pooled else ""
+    among = ", judged only" if corpus.pooled else ""
     axes.set(xlabel=f"Recall of {corpus.gold} figures (%)", ylabel=f"Interpolated precision{among} (%)")
     axes.set(xlim=(0, 100.5), ylim=(-1, 103))
     axes.legend(loc="lower left")

@@ -197,7 +197,7 @@ def choose_threshold(pool: Pool, scores: NDArray[np.floating], top: int, precisi
 
 @dataclass(frozen=True)
 class Learned:
-    """`held_out` has each pool's cross-validated scores at the chosen strength. `trials` compares strengths."""
+    """`held_out` has each pool's cross-validated scores. `trials` has a row for each strength tried."""
 
     ranker: Ranker
     strength: float

@@ -42,7 +42,7 @@ def identical_halves(c: Crossings) -> NDArray:
     return c.identical(c.gather(c.words.lower.ids), c.left, c.right)
 
 
-@feature(-1, "the distance before {B} returns")
+@feature(-1, "the distance from the first {B} to the second")
 def centre_distance(c: Crossings) -> NDArray:
     return c.b2 - c.b
 
