@@ -27,7 +27,7 @@ class Reason:
     """One part of a score.
 
     Attributes:
-        name: The feature's name.
+        name: The feature's name; "base" is the part that every hit starts from.
         text: What it means here, in words that a reader knows.
         value: The feature's value.
         contribution: What it added to the score; negative if it counted against.

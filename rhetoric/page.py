@@ -88,6 +88,7 @@ def _render(template: str, *, script: str, **values: Any) -> str:
 
 def _hit(hit: Hit, work: int, findings: Findings) -> dict[str, Any]:
     reasons = sorted(hit.reasons, key=lambda reason: -reason.contribution)
+    telling = [reason for reason in reasons if reason.name != "base"]
     largest = max((abs(reason.contribution) for reason in reasons), default=0) or 1
     return {
         "hit": hit,
@@ -104,8 +105,8 @@ def _hit(hit: Hit, work: int, findings: Findings) -> dict[str, Any]:
         "citation": f"{_name(findings.works[work])}, {describe_location(hit.location)}",
         "strong": hit.score >= findings.threshold,
         "reasons": [(reason, round(100 * abs(reason.contribution) / largest)) for reason in reasons],
-        "for": [reason.text for reason in reasons if reason.contribution > 0][:_SUMMARY_REASONS],
-        "against": [reason.text for reason in reversed(reasons) if reason.contribution < 0][:1],
+        "for": [reason.text for reason in telling if reason.contribution > 0][:_SUMMARY_REASONS],
+        "against": [reason.text for reason in reversed(telling) if reason.contribution < 0][:1],
     }
 
 

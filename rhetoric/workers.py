@@ -40,6 +40,17 @@ def run_locally(
                     yield crashed(*job)
 
 
+def map_locally(function: Callable[..., Result], jobs: Iterable[Job], workers: int) -> Iterator[Result]:
+    """`function(*job)` for each job, in order, where all are parts of one result."""
+    try:
+        with _processes(workers) as pool:
+            yield from pool.map(function, *zip(*jobs, strict=True))
+    except BrokenExecutor:
+        raise UserError(
+            "a worker process died, most likely for want of memory; use fewer --workers"
+        ) from None
+
+
 def run_on_dask(
     function: Callable[..., Result],
     jobs: Iterable[Job],

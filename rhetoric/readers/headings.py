@@ -127,19 +127,19 @@ def _is_a_title(name: str) -> bool:
 
 
 def title_among(headings: list[Heading], paragraphs: list[Paragraph]) -> Heading | None:
-    """The first heading, if it is larger than all the others, or opens the text and a title page follows."""
-    if len(headings) < 2 or NUMBERED.match(headings[0].text):
+    """A first heading larger than the others; or one that opens a text, alone or on a title page."""
+    if not headings or NUMBERED.match(headings[0].text):
         return None
     first, *others = headings
     if first.level:
-        return first if all(not 0 < other.level <= first.level for other in others) else None
-    opens = len(paragraphs) > 1 and paragraphs[0].start == first.start and _is_a_title(first.text)
-    is_named = _NAMED.fullmatch(first.text) or _BARE_NUMBER.fullmatch(first.text)
-    return (
-        first
-        if opens and not is_named and paragraphs[1].end - paragraphs[1].start < _MAX_TITLE_CHARS
-        else None
-    )
+        return first if others and all(not 0 < other.level <= first.level for other in others) else None
+    if (
+        paragraphs[0].start != first.start
+        or _NAMED.fullmatch(first.text)
+        or _BARE_NUMBER.fullmatch(first.text)
+    ):
+        return None
+    return first if not others or paragraphs[1].end - paragraphs[1].start < _MAX_TITLE_CHARS else None
 
 
 def heading_places(headings: list[Heading]) -> Iterator[Place]:

@@ -74,10 +74,15 @@ def _candidates(text: str) -> Iterator[_Turn]:
         # A name at the start of a line in mid-sentence was only wrapped there.
         before = text[max(match.start() - 40, 0) : match.start()]
         kept = before.rstrip()
-        opens = not kept or "\n" in before[len(kept) :] or ends_sentence(kept, len(kept))
+        opens = (
+            not kept
+            or "\n" in before[len(kept) :]
+            or ends_sentence(kept, len(kept))
+            or kept.endswith(("--", "—"))
+        )
         if (
             opens
-            or (name.isupper() and mark != ".")
+            or (name.isupper() and (mark != "." or space.count("\n") == 1))
             or (mark == ":" and not kept[-1].isalpha())
             or kept.isupper()
         ):

@@ -145,6 +145,11 @@ def test_transcripts_with_one_turn_a_line(mark):
     assert where(document) == {"line": 3, "speaker": "Boris"}
 
 
+def test_speeches_that_break_off():
+    document = read(f"ANNA.\nIf only\nBORIS.\nNo, but--\nANNA. {FIGURE}\nBORIS.\nTrue.")
+    assert document.normal == f"If only\n\nNo, but --\n\n{FIGURE}\n\nTrue."
+
+
 def test_a_table_of_contents_opens_no_chapter():
     document = read(
         f"Chapter 1. Race\n\nChapter 2. Wheel\n\nChapter 3. Flood\n\n{FIGURE}\n\nChapter 1. Race\n\nGo."
