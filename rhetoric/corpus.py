@@ -127,7 +127,7 @@ def _search_all(
         sizes, key=sizes.__getitem__, reverse=True
     )  # So that no core is left with a long one last.
     if dask is not None:
-        yield from run_on_dask(search_work, jobs(files), dask, workers, _crashed)
+        yield from run_on_dask(search_work, jobs(files), dask, min(workers, len(files) or 1), _crashed)
     else:
         # A work that would keep one core busy long after the others shares out its own passages instead.
         total, first = sum(sizes.values()), 0

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 from rhetoric.document import Document, Place
 from rhetoric.limits import check_pages
@@ -16,6 +17,7 @@ from rhetoric.readers.headings import (
     title_among,
 )
 from rhetoric.readers.paragraphs import Paragraph, find_paragraphs, with_newlines
+from rhetoric.readers.quotation import with_double_quotes
 from rhetoric.readers.speakers import speaker_labels
 from rhetoric.rewriting import Edit, rewrite
 
@@ -65,7 +67,8 @@ def finish(extract: Extract, source: str) -> Document:
     if extract.cites_paragraphs:
         places += _paragraph_numbers(paragraphs, headings)
     omitted = _merged(found)
-    return Document.from_text(extract.text, source, omitted=omitted, places=places, title=title)
+    document = Document.from_text(extract.text, source, omitted=omitted, places=places, title=title)
+    return replace(document, normal=with_double_quotes(document.normal))
 
 
 def _without(

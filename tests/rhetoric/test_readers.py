@@ -145,6 +145,20 @@ def test_transcripts_with_one_turn_a_line(mark):
     assert where(document) == {"line": 3, "speaker": "Boris"}
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "<We work,> he said, <and it's done.> She said <no> and <yes>.",
+        "<The boys' hats are wet,> she said. <At the 'ouse.> The girls' were not.",
+        "'Tis the boys' turn; give 'em time, as in '98.",
+        "<It runs on.\n\n<And ends -- > he said. <(So.)>",
+        'He said, "She cried <Stop!> and left."',
+    ],
+)
+def test_single_quotation_marks_read_as_double_and_apostrophes_stay(text):
+    assert read(text.replace("<", "‘").replace(">", "’")).normal == text.replace("<", '"').replace(">", '"')
+
+
 def test_speeches_that_break_off():
     document = read(f"ANNA.\nIf only\nBORIS.\nNo, but--\nANNA. {FIGURE}\nBORIS.\nTrue.")
     assert document.normal == f"If only\n\nNo, but --\n\n{FIGURE}\n\nTrue."

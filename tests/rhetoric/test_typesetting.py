@@ -33,6 +33,7 @@ def find(tmp_path):
         (chiasmus, WORK, "We work to\r\nrest and rest\r\nto work.", "a.txt"),
         *((chiasmus, KING, CURLY.encode(encoding), "a.txt") for encoding in ("utf-8", "utf-16", "cp1252")),
         (chiasmus, "Work to rest, rest to work.", "\ufeffWork to rest, rest to work.", "a.txt"),
+        (chiasmus, f'"{WORK}"', f"‘{WORK}’", "a.txt"),
         (chiasmus, WORK, "We _work_ to rest and *rest* to work.", "a.txt"),
         (chiasmus, WORK, "> We **work** to [rest](work.html) and rest\n> to work.", "a.md"),
         (chiasmus, WORK, "<p>We <em>work</em> to&nbsp;rest<br>and rest to work.", "a.html"),
