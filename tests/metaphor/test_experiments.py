@@ -236,11 +236,11 @@ def agent_commands(path, count):
 import json, sys, yaml, sweeps
 from wandb.sdk.launch.sweeps.utils import create_sweep_command, create_sweep_command_args
 config = sweeps.SweepConfig(yaml.safe_load(open(sys.argv[1])))
-commands = []
+commands, parts = [], create_sweep_command(config["command"])
 for run in sweeps.next_runs(config, [], validate=True, n=int(sys.argv[2])):
     arguments = create_sweep_command_args({"args": run.config}) | {"env": ["/usr/bin/env"]}
     macros = {"${" + name + "}": value for name, value in arguments.items()}
-    commands.append([word for part in create_sweep_command(config["command"]) for word in macros.get(part, [part])])
+    commands.append([word for part in parts for word in macros.get(part, [part])])
 print(json.dumps(commands))
 """
     done = subprocess.run(
