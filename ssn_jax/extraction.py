@@ -115,6 +115,55 @@ _ADVERBIAL_NOUNS = frozenset(
 _LINKING_VERBS = frozenset(
     ["be", "seem", "become", "appear", "remain", "grow", "turn", "get", "look", "feel", "sound", "prove"]
 )
+_PERSONIFIED = frozenset(
+    [
+        "ambition",
+        "anger",
+        "chance",
+        "conscience",
+        "curiosity",
+        "darkness",
+        "dawn",
+        "death",
+        "desire",
+        "despair",
+        "doubt",
+        "dread",
+        "envy",
+        "fate",
+        "fear",
+        "fortune",
+        "grief",
+        "guilt",
+        "hatred",
+        "hope",
+        "hunger",
+        "jealousy",
+        "love",
+        "luck",
+        "memory",
+        "nature",
+        "night",
+        "panic",
+        "pity",
+        "pride",
+        "rage",
+        "reason",
+        "remorse",
+        "rumor",
+        "rumour",
+        "shame",
+        "silence",
+        "sleep",
+        "sorrow",
+        "suspicion",
+        "terror",
+        "time",
+        "truth",
+        "war",
+        "winter",
+    ]
+)
 _RELATIVE_PRONOUNS = frozenset(("that", "which", "who", "whom"))
 
 
@@ -147,7 +196,7 @@ def extract_links(tokens: Tokens) -> Links:
 
     lemma = tokens.lemma.map(str.lower)
     plain = _is_plain_word(tokens)
-    good_noun = plain & tokens.pos.isin({"NOUN"}) & ~lemma.isin(EMPTY_NOUNS)
+    good_noun = plain & _is_common_noun(tokens) & ~lemma.isin(EMPTY_NOUNS)
     good_word = (
         plain
         & ~lemma.isin(LIGHT_VERBS | EMPTY_ADJECTIVES)
@@ -283,6 +332,14 @@ def _verb_rules(tree: _Tree) -> Iterator[tuple[Mask, Indices, int]]:
     )
 
 
+def _is_common_noun(tokens: Tokens) -> Mask:
+    """The tagger takes the subject of "Doubt gnawed at her" for a name, and would lose every personification."""
+    in_lower_case = _PERSONIFIED.union(tokens.word.values)
+    known_as_common = tokens.word.apply(lambda word: word.lower() in in_lower_case)
+    misread = tokens.pos.isin({"PROPN"}) & tokens.dep.isin({"nsubj", "nsubjpass"}) & known_as_common
+    return tokens.pos.isin({"NOUN"}) | misread
+
+
 def _is_plain_word(tokens: Tokens) -> Mask:
     """Made of letters, not joined to a hyphen, and not a name."""
     hyphen = tokens.word.isin({"-"})
@@ -297,7 +354,7 @@ def _is_name(tokens: Tokens) -> Mask:
     """Capitalised inside a sentence; or at the start of one, if the text more often treats it as a name."""
     follows_word = np.roll(tokens.word.apply(lambda word: word[-1].isalnum() or word == ","), 1)
     inside = follows_word & (np.diff(tokens.sentence, prepend=-1) == 0)
-    capitalised = tokens.word.apply(str.istitle)
+    capitalised = tokens.word.apply(lambda word: word[0].isupper() and not word.isupper())
     spelling = tokens.word.map(str.lower).ids
     votes = np.bincount(spelling, np.where(capitalised, 1, -1) * inside)
     named: Mask = capitalised & (inside | (votes[spelling] > 0))

@@ -135,7 +135,7 @@ class MetaphorDetector:
 def _reasons(ranking: Ranking, row: int, uses: int) -> list[Reason]:
     pair, probability = ranking.pairs[ranking.pair[row]], ranking.probability[row]
     reading = _READINGS[str(pair.relation)].format(word=pair.word, noun=pair.noun)
-    reasons = [Reason("pair", f"the model's score for {reading}", probability, probability)]
+    reasons = [Reason("pair", f"{reading} scores {probability:.2f} as a metaphor", probability, probability)]
     cost = round(ranking.score[row] - probability, 4)
     if ranking.aside[row]:
         reasons.append(Reason("aside", "this verb is counted with its object", 1, cost))

@@ -68,6 +68,8 @@ def found(tokens):
         ),
         ("took=take/VBD/ROOT/0 other/JJ/amod/2 courage/NN/dobj/0", []),
         ("the/DT/det/2 Red/JJ/amod/2 Circle/NN/ROOT/2", []),
+        ("Doubt/NNP/nsubj/1 gnawed=gnaw/VBD/ROOT/1", ["gnaw doubt subject"]),
+        ("Smith/NNP/nsubj/1 exploded=explode/VBD/ROOT/1", []),
         ("grand/JJ/amod/1 changements/NNS/ROOT/1", []),
     ],
 )
