@@ -2,7 +2,7 @@
 
 The works are days of the European Parliament. Each row but the last starts with no parses or hits cached.
 
-    python scripts/bench_corpus.py chiasmus --works 40
+    python scripts/bench_corpus.py chiasmus --works 24
 """
 
 import argparse
@@ -15,8 +15,8 @@ import tempfile
 import time
 from pathlib import Path
 
+from chiasmus.europarl import sitting_files, sitting_text
 from rhetoric.accelerator import usable_cores
-from rhetoric.downloads import fetch, files_in
 from rhetoric.results import Row, format_table
 
 MODULES = {"chiasmus": "chiasmus", "metaphor": "ssn_jax"}
@@ -42,12 +42,14 @@ def run(module: str, works: list[Path], workers: int, cache: Path) -> Row:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("figure", choices=MODULES)
-    parser.add_argument("--works", type=int, default=40)
+    parser.add_argument("--works", type=int, default=24)
     args = parser.parse_args()
-    works, cores = [fetch(name) for name in files_in("europarl")[: args.works]], usable_cores()
-    module, rows = MODULES[args.figure], []
+    module, cores, rows, works = MODULES[args.figure], usable_cores(), [], []
     with tempfile.TemporaryDirectory() as folder:
-        cache = Path(folder)
+        for sitting in sitting_files(training=True)[: args.works]:
+            works.append(Path(folder, f"{sitting.stem}.txt"))
+            works[-1].write_text(sitting_text(sitting), "utf-8")
+        cache = Path(folder, "cache")
         run(module, works[-1:], 1, cache)  # Compiles, and fills the caches that do not depend on the text.
         for count, workers in ((len(works) // 8, 1), (len(works), 1), (len(works), cores)):
             for kind in ("parses", "hits"):

@@ -52,11 +52,14 @@ class _TeiWalker(Walker):
         self._has_typed_divisions = any(name.lower() in KIND_OF_DIVISION for name in types)
         self._open_kinds: list[str | None] = []
         self._counts: Counter[tuple[Element, str]] = Counter()
+        self._text_holder: Element | None = None
         self._closes_up = False
         self._verse = 0
 
     def enter(self, element: Element, name: str) -> Role:
         get, role = element.get, _ROLES.get(name)
+        if role is Role.SKIP and not self._is_tei:  # The name may mean something else here.
+            role = None
         if self._is_rejected_reading(element, name) or role is Role.SKIP:
             return Role.SKIP
         if name in _DIVISIONS:
@@ -66,7 +69,9 @@ class _TeiWalker(Walker):
             return Role.BLOCK
         if name in ("lb", "pb", "cb", "g", "milestone"):
             return self._enter_milestone(element, name)
-        if name == "speaker":
+        if name == "speaker" and not self._is_tei and (len(element) or get("name")):  # It holds the speech.
+            self.builder.mark("speaker", get("name"))
+        elif name == "speaker":
             self.builder.gap(NEW_PARAGRAPH)
             self.builder.mark("speaker", text_of(element).rstrip(".: ") or None)
             return Role.SKIP
@@ -90,16 +95,16 @@ class _TeiWalker(Walker):
                 self.builder.gap(SPACE)
         elif name in ("ref", "ptr") and get("type", "").lower() in ("noteanchor", "noteref", "note"):
             return Role.SKIP
-        if role is None and not self._is_tei:
-            # In a vocabulary that we do not know, an element amid text is part of that text.
-            parent = element.getparent()
-            is_amid_text = parent is not None and (
-                (parent.text or "").strip() or (element.tail or "").strip()
-            )
-            return Role.INLINE if is_amid_text else Role.BLOCK
+        # In a vocabulary that we do not know, all that is inside an element with text is part of that text.
+        if not self._is_tei and self._text_holder is None and role is not Role.ASIDE:
+            role = role or Role.BLOCK
+            if any(text and text.strip() for text in (element.text, *(child.tail for child in element))):
+                self._text_holder = element
         return role or Role.INLINE
 
     def leave(self, element: Element, name: str) -> None:
+        if element is self._text_holder:
+            self._text_holder = None
         if name in ("sp", "u"):
             self.builder.mark("speaker", None)
         elif name == "l":

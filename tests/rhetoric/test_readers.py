@@ -294,6 +294,9 @@ def test_other_xml_keeps_its_text():
         f"<EN>Some <B>bo</B>ld.</EN></PLAY>"
     )
     assert read(play, "a.xml").normal == f"{FIGURE}\n\nSome bold."
+    speech = "<en>We <a> <b>work</b> </a> <a>to</a> rest and rest to work.</en>"
+    debate = read(f'<doc><Speaker name="Chair">{speech}</Speaker><desc>Calm.</desc></doc>', "a.xml")
+    assert (debate.normal, where(debate)["speaker"]) == (f"{FIGURE}\n\nCalm.", "Chair")
 
 
 def test_entities_are_neither_expanded_nor_fetched(tmp_path):
