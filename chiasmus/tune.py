@@ -96,7 +96,7 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
     origin = "readers' labels" if settings.labels else settings.corpus
     save_ranker(ranker, run_dir / RUN_FILE, f"From chiasmus.tune: method {settings.method}, on {origin}.")
     print(format_table([readable(row) for row in outcome.rows]))
-    print(f"Use these weights with --model {run_dir / RUN_FILE}")
+    print(f"The weights are in {RUN_FILE}; give that file, or the run's folder, to --model")
     return outcome
 
 

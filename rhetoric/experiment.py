@@ -22,7 +22,7 @@ from rhetoric import tracking
 from rhetoric.downloads import take_input_checksums
 from rhetoric.errors import UserError, friendly_errors
 from rhetoric.results import Row, write_json, write_results, write_tables
-from rhetoric.storage import CONF_DIR, write_text
+from rhetoric.storage import CONF_DIR, staged_folder, write_text
 
 _RECORDED_PACKAGES = ("rhetoric", "jax", "flax", "optax", "numpy", "spacy", "hydra-core", "scikit-learn")
 
@@ -40,7 +40,10 @@ class Outcome:
 
 
 def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome]) -> None:
-    """Give the command line to Hydra, which calls `run(config, run_dir)` once or over a sweep."""
+    """Give the command line to Hydra, which calls `run(config, folder)` once or over a sweep.
+
+    What `run` writes in that folder moves to Hydra's run directory when it has finished.
+    """
 
     @functools.wraps(run)
     def task(config: DictConfig) -> None:
@@ -65,19 +68,19 @@ def _record(run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_
         raise _setting_error(error) from error
     started = time.perf_counter()
     with tracking.wandb_run(wandb, resolved, run_dir) as tracked:
-        outcome = run(config, run_dir)
-        write_text(run_dir / "config.yaml", OmegaConf.to_yaml(resolved))
-        versions = {name: metadata.version(name) for name in _RECORDED_PACKAGES}
-        provenance = {
-            "format": 1,
-            "versions": {"python": platform.python_version(), **versions},
-            "data_sha256": take_input_checksums(),
-            "seconds": round(time.perf_counter() - started, 1),
-        }
-        write_json(run_dir / "provenance.json", provenance)
-        write_tables(run_dir, outcome.tables)
-        # Last, so that a folder with a results.json is a finished run.
-        write_results(run_dir, outcome.rows)
+        with staged_folder(run_dir, last="results.json") as staging:
+            outcome = run(config, staging)
+            write_text(staging / "config.yaml", OmegaConf.to_yaml(resolved))
+            versions = {name: metadata.version(name) for name in _RECORDED_PACKAGES}
+            provenance = {
+                "format": 1,
+                "versions": {"python": platform.python_version(), **versions},
+                "data_sha256": take_input_checksums(),
+                "seconds": round(time.perf_counter() - started, 1),
+            }
+            write_json(staging / "provenance.json", provenance)
+            write_tables(staging, outcome.tables)
+            write_results(staging, outcome.rows)
         if tracked:
             tables = {"results": outcome.rows, **outcome.tables}
             tracking.log(tracked, outcome.summary, outcome.curves, tables, sorted(run_dir.glob("*.png")))

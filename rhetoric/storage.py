@@ -1,6 +1,7 @@
 """Where files live, and writing them so that a reader sees the whole file or none of it."""
 
 import os
+import tempfile
 import uuid
 import zipfile
 from collections.abc import Callable, Iterator, Mapping
@@ -75,6 +76,30 @@ def atomic_path(path: Path) -> Iterator[Path]:
         raise
     finally:
         temporary.unlink(missing_ok=True)
+
+
+@contextmanager
+def staged_folder(folder: Path, *, last: str = "") -> Iterator[Path]:
+    """Yield a folder whose files, if the block succeeds, replace those that an earlier block put in `folder`.
+
+    The file named `last` is the first to go and the last to come, so it never stands beside a mixture.
+    """
+    from filelock import FileLock
+
+    folder.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as name:
+        staging, listing = Path(name), folder / ".written"
+        yield staging
+        new = [path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()]
+        with FileLock(folder / ".lock"):
+            old = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
+            for file in sorted(old, key=lambda file: file != last):
+                if (folder / file).resolve().is_relative_to(folder.resolve()):
+                    (folder / file).unlink(missing_ok=True)
+            write_text(listing, "\n".join(new))
+            for file in sorted(new, key=lambda file: file == last):
+                (folder / file).parent.mkdir(parents=True, exist_ok=True)
+                (staging / file).replace(folder / file)
 
 
 def write_text(path: Path, text: str) -> None:

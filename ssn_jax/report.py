@@ -25,6 +25,7 @@ def main() -> None:
         from datetime import datetime
 
         from rhetoric.results import format_table, write_tables
+        from rhetoric.storage import staged_folder
         from ssn_jax.comparison import compare
         from ssn_jax.runs import find_entries
 
@@ -32,8 +33,11 @@ def main() -> None:
         for run_dir in unfinished:
             print(f"{run_dir}: left out, as it did not finish", file=sys.stderr)
         folder = args.output or Path("outputs", "report", f"{datetime.now():%Y-%m-%d_%H-%M-%S_%f}")
-        tables = compare(entries, args.baseline, folder)
-        write_tables(folder, tables)
+        if len({entry.test_set for entry in entries}) > 1:
+            print("Only systems with the same test pairs are tested against each other.", file=sys.stderr)
+        with staged_folder(folder) as staging:
+            tables = compare(entries, args.baseline, staging)
+            write_tables(staging, tables)
         print("\n\n".join(map(format_table, tables.values())))
         print(f"Saved in {folder}", file=sys.stderr)
 

@@ -39,6 +39,7 @@ def find_entries(folders: Sequence[Path]) -> tuple[list[Entry], list[Path]]:
     seen = set()
     for folder in folders:
         runs = sorted((path.parent for path in folder.rglob("results.json")), key=_natural_order)
+        runs = [run_dir for run_dir in runs if not run_dir.name.startswith(".unfinished-")]
         found = [entry for run_dir in runs for entry in _entries(run_dir)]
         if not found:
             raise UserError(

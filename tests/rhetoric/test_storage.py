@@ -11,7 +11,16 @@ from hypothesis import strategies as st
 from rhetoric import downloads
 from rhetoric.errors import UserError
 from rhetoric.results import read_results, write_tables
-from rhetoric.storage import atomic_path, cache_dir, cached_arrays, digest, load_arrays, save_arrays
+from rhetoric.storage import (
+    atomic_path,
+    cache_dir,
+    cached_arrays,
+    digest,
+    load_arrays,
+    save_arrays,
+    staged_folder,
+    write_text,
+)
 
 CONTENT = b"warm welcome\n" * 100
 
@@ -28,6 +37,26 @@ def test_an_interrupted_write_leaves_the_earlier_file(tmp_path):
         temporary.write_text("half")
         raise KeyboardInterrupt
     assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_a_reused_folder_holds_one_whole_run_and_the_users_own_files(tmp_path):
+    def run(files, *, fail=False):
+        with staged_folder(tmp_path / "run", last="results") as staging:
+            for name, text in files.items():
+                write_text(staging / name, text)
+            if fail:
+                raise KeyboardInterrupt
+
+    def contents():
+        return {path.name: path.read_text() for path in (tmp_path / "run").rglob("[!.]*") if path.is_file()}
+
+    run({"results": "1", "models/a": "1"})
+    (tmp_path / "run/notes").write_text("mine")
+    with pytest.raises(KeyboardInterrupt):
+        run({"models/a": "2"}, fail=True)
+    assert contents() == {"results": "1", "a": "1", "notes": "mine"}
+    run({"results": "3", "models/b": "3"})
+    assert contents() == {"results": "3", "b": "3", "notes": "mine"}
 
 
 def test_transposed_views_survive_saving(tmp_path):
