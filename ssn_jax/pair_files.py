@@ -15,6 +15,7 @@ _COLUMNS = {
     "label": ("label", "gold", "class", "metaphorical", "metaphor", "is_metaphor", "figurative", "y"),
     "word": ("word", "word1", "w1", "adjective", "adj", "verb", "adjective or verb", "modifier", "first"),
     "noun": ("noun", "word2", "w2", "arg1", "head", "second", "object", "subject"),
+    "subject": ("subject",),
     "phrase": ("phrase", "pair", "expression", "text"),
     "relation": ("relation", "rel"),
     "sentence": ("sentence", "context"),
@@ -22,7 +23,9 @@ _COLUMNS = {
     "source": ("source",),
 }
 _LABELS = {
-    **dict.fromkeys(("y", "yes", "true", "m", "met", "metaphor", "metaphorical"), 1),
+    **dict.fromkeys(
+        ("y", "yes", "true", "m", "met", "metaphor", "metaphorical", "metaphoric", "figurative"), 1
+    ),
     **dict.fromkeys(("n", "no", "false", "l", "lit", "literal", "non-metaphor"), 0),
 }
 _RELATIONS = {
@@ -30,27 +33,8 @@ _RELATIONS = {
     **dict.fromkeys(("subject", "subj", "sv", "vs", "nsubj", "verb-subject"), "subject"),
     **dict.fromkeys(("object", "obj", "vo", "io", "dobj", "verb-object"), "object"),
 }
-_SMALL_WORDS = frozenset(
-    [
-        "a",
-        "an",
-        "the",
-        "to",
-        "my",
-        "your",
-        "his",
-        "her",
-        "its",
-        "our",
-        "their",
-        "one's",
-        "someone's",
-        "this",
-        "that",
-        "these",
-        "those",
-    ]
-)
+_POSSESSIVES = {"my", "your", "his", "her", "its", "our", "their", "one's", "someone's"}
+_SMALL_WORDS = {"a", "an", "the", "to", "this", "that", "these", "those"} | _POSSESSIVES
 _PUNCTUATION = ".,;:!?'\"‘“”()[]*_"
 
 _TITLE_ROWS = 5
@@ -97,13 +81,20 @@ def _from_review(label: Label) -> Pair:
 
 
 def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator[tuple[str, Pair]]:
+    literal_marks = set()
     for line, cells in _records(path, rows, labelled):
         place = f"{path}, line {line}"
+        if cells.get("subject"):
+            if cells.get("noun"):
+                raise UserError(
+                    f"{place}: both a subject and an object; give one noun a row, and its relation"
+                )
+            cells |= {"noun": cells["subject"], "relation": "subject"}
         phrase = (
             f"{cells['word']} {cells['noun']}" if "word" in cells and "noun" in cells else cells["phrase"]
         )
         if cells.get("word") and cells.get("noun"):
-            word, noun = cells["word"].lower(), cells["noun"].lower()
+            word, noun = (" ".join(_bare_words(cells[name], 1)) or cells[name] for name in ("word", "noun"))
         else:
             word, noun = _two_words(phrase, f"{place}: ")
         label = _label(cells.get("label", ""))
@@ -112,6 +103,12 @@ def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator
                 f"the label {cells['label'][:30]!r} is not understood" if cells.get("label") else "no label"
             )
             raise UserError(f"{place}: {found}; write 1 for metaphorical or 0 for literal")
+        if labelled and label == 0 and not cells["label"].isalpha():
+            literal_marks.add(cells["label"].startswith("-"))
+            if len(literal_marks) > 1:
+                raise UserError(
+                    f"{place}: both 0 and -1 are used as labels; write 0 for literal, and drop unlabelled rows"
+                )
         relation = _RELATIONS.get(cells.get("relation", "").lower())
         if cells.get("relation") and not relation:
             raise UserError(
@@ -121,12 +118,14 @@ def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator
         yield phrase, Pair(word, noun, relation, sentence, _span(word, sentence), label)
 
 
+def _bare_words(text: str, wanted: int) -> list[str]:
+    """In lower case, without the punctuation round them or any spare articles and possessives."""
+    words = [word.strip(_PUNCTUATION) for word in text.lower().replace("’", "'").split()]
+    return [word for word in words if word and (len(words) <= wanted or word not in _SMALL_WORDS)]
+
+
 def _two_words(phrase: str, place: str = "") -> tuple[str, str]:
-    """In lower case, without the punctuation round them or the articles and possessives among them."""
-    words = [word.strip(_PUNCTUATION) for word in phrase.lower().replace("’", "'").split()]
-    if len(words) > 2:
-        words = [word for word in words if word not in _SMALL_WORDS]
-    if len(words := list(filter(None, words))) != 2:
+    if len(words := _bare_words(phrase, 2)) != 2:
         raise UserError(
             f"{place}{phrase.strip()[:60]!r} is not a pair; give the adjective or verb, then the noun"
         )
@@ -155,6 +154,8 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
     )
     # "head word" or "second phrase" in a list is a pair, not a header.
     if header and not _is_data(rows, header.line, len(header.columns)):
+        if labelled and "label" not in header.columns:
+            raise UserError(f"{path}, line {header.line}: no column is headed 'label'; add or rename one")
         return header.records()
     if not header and (partial := find_header(rows[:_TITLE_ROWS], _COLUMNS, required=("label",))):
         lacking = {"word", "noun"} - partial.columns.keys()
@@ -190,10 +191,14 @@ def _label_place(rows: Sequence[list[str]]) -> int | None:
 
 
 def _is_title(row: Row, typical: Row, label_at: int) -> bool:
-    """A row above the labelled ones that could not be one of them with its label missing."""
+    """A row above the labelled ones that could not be one of them with its label missing or mistyped."""
     words = _words(row)
-    has_label = len(words) > label_at and (_label(words[label_at]) is not None or words[label_at].isdigit())
-    return not has_label and (len(words) != 2 or len(row.cells) < len(typical.cells) - 1)
+    if len(words) > label_at and (_label(words[label_at]) is not None or words[label_at].isdigit()):
+        return False
+    is_heading = len(words) > max(label_at, 2) and words[label_at].lower() in _COLUMNS["label"]
+    return (
+        is_heading or len(words) not in (2, len(_words(typical))) or len(row.cells) < len(typical.cells) - 1
+    )
 
 
 def _by_position(words: list[str], label_at: int | None, labelled: bool) -> Cells:

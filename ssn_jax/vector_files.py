@@ -76,13 +76,18 @@ def _blocks_of(path: Path, file: io.BufferedReader) -> Iterator[Block]:
     head = file.peek(1 << 16)[: 1 << 16]
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         yield from _text_blocks(path, io.TextIOWrapper(file, "utf-16", errors="replace"))
-    elif (sizes := re.match(rb"(\d+) (\d+) *\r?\n", head)) and re.search(rb"[\0-\x08\x0e-\x1f]", head):
-        # Raw floats are full of control bytes, and text has none.
+    elif (sizes := re.match(rb"(\d+) (\d+) *\r?\n", head)) and _is_binary(head[sizes.end() :]):
         file.read(sizes.end())
         yield from _binary_blocks(path, file, int(sizes[1]), _checked_width(path, int(sizes[2])))
     else:
         # word2vec cuts long words in the middle of a character, so a bad byte spoils only its own word.
         yield from _text_blocks(path, io.TextIOWrapper(file, "utf-8-sig", errors="replace"))
+
+
+def _is_binary(entries: bytes) -> bool:
+    """Raw floats are full of control bytes. A text file may have one in a word, but spells its numbers out."""
+    spelt_out = re.match(rb"[^\n]*?([ \t]+[-+.\deE]+){2}[ \t\r]*\n", entries)
+    return not spelt_out and bool(re.search(rb"[\0-\x08\x0e-\x1f]", entries))
 
 
 def _checked_width(path: Path, width: int) -> int:
@@ -154,7 +159,9 @@ def _parse_lines(path: Path, lines: list[tuple[int, str]], width: int) -> Block:
     number, text = lines[0]
     fields = re.split(" +", text)
     # GloVe's 840B table has a few words with spaces in them, such as ". . .".
-    if len(fields) > width and not re.fullmatch(r"-?\d*\.?\d+(e.*)?", fields[-width - 1]):
+    if len(fields) > width and not any(
+        re.fullmatch(r"-?\d*\.?\d+(e.*)?", field) for field in fields[1:-width]
+    ):
         with suppress(ValueError):
             return [" ".join(fields[:-width])], np.array([fields[-width:]], np.float32)
     raise UserError(

@@ -37,6 +37,7 @@ FORMS = {
     "binary": BINARY,
     "binary without line ends": b"7 3\n" + b"".join(ENTRIES),
     "binary gzip": gzip.compress(BINARY, mtime=0),
+    "a control byte in a word": f"8 3\n{TEXT}d\x1bg 1.0 2.0 3.0\n".encode(),
     "a word with spaces": f"{TEXT}. . . 1.0 2.0 3.0\n".encode(),
 }
 
@@ -53,6 +54,7 @@ def test_every_form_gives_the_same_vectors(read, form):
         (b"", "no vectors"),
         (b"a 1.0 2.0\nb 1.0\n", "line 2: expected a word and 2 numbers"),
         (b"a 1 2\nb 1 2 3\n", "line 2"),
+        (b"a 1 2\nb 1 2 c 1 2\n", "line 2"),
         (b"a 1.0 2.0\n\nb 1,5 2,5\n", "line 3"),
         (b"a 1.0 2.0\nb nan 2.0\n", "'b' holds NaN"),
         (b"5 2\na 1.0 2.0\n", "promises 5 words but there are 1"),
@@ -61,7 +63,7 @@ def test_every_form_gives_the_same_vectors(read, form):
         (BINARY[:-9], "after 6 of 7 words"),
         (FORMS["gzip"][:-12], "cut short"),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_bad_files_are_named(read, content, message):
     with pytest.raises(UserError, match=message):
