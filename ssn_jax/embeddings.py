@@ -51,7 +51,7 @@ def fit_reduction(settings: VectorSettings) -> Arrays:
         matrix = principal_axes(sample, settings.dimensions)
         return {"matrix": matrix, "offset": -mean @ matrix}
 
-    return cached_arrays("reductions", digest(vectors.key, settings.dimensions), build)
+    return cached_arrays("reductions", digest(vectors.key, settings.dimensions, Path(__file__)), build)
 
 
 def principal_axes(centred: np.ndarray, count: int | None) -> np.ndarray:
@@ -101,7 +101,9 @@ def fit_attributes(settings: VectorSettings) -> Arrays:
         fitted = {"matrix": scale * matrix @ columns, "offset": scale * offset @ columns, "basis": columns.T}
         return {name: np.ascontiguousarray(array, np.float32) for name, array in fitted.items()}
 
-    key = digest(word_vectors(settings).key, settings.dimensions, settings.attribute_rank, norms)
+    key = digest(
+        word_vectors(settings).key, settings.dimensions, settings.attribute_rank, norms, Path(__file__)
+    )
     return cached_arrays("attributes", key, build)
 
 

@@ -167,8 +167,8 @@ def _dropped(views: Any, rate: float, key: jax.Array) -> Any:
     strip = (draws[: 2 * width] >= rate) / (1 - rate)
     offsets = (draws[2 * width :].reshape(len(sides), count) * width).astype(int)
     masks = jax.vmap(jax.vmap(lambda offset: jax.lax.dynamic_slice(strip, (offset,), (width,))))(offsets)
-    return layout.unflatten(
-        [side * mask[:, : side.shape[1]] for side, mask in zip(sides, masks, strict=True)]
+    return jax.tree.unflatten(
+        layout, [side * mask[:, : side.shape[1]] for side, mask in zip(sides, masks, strict=True)]
     )
 
 

@@ -27,7 +27,7 @@ class Pair:
     def identities(self) -> list[str]:
         """Two pairs that share one of these must not fall on both sides of a split."""
         names = [f"pair:{self.phrase.lower()}"] if self.noun else []
-        if self.sentence:
+        if self.sentence and " " in self.sentence:  # Not "-", "N/A" or the name of a genre.
             # Sources tokenise the same sentence differently, so only its letters count.
             names.append("sentence:" + "".join(filter(str.isalpha, self.sentence.lower())))
         return names

@@ -44,6 +44,7 @@ class DataSettings:
         _require_counts("data.", self, "repeat", most=100)
         require(self.folds is None or 4 <= self.folds <= 100, "data.folds", self.folds, "between 4 and 100")
         require(self.split_seed >= 0, "data.split_seed", self.split_seed, "at least 0")
+        require(not (self.dev_size and self.dev_file), "data.dev_size", self.dev_size, "null with a dev_file")
         given = self.dev_file or self.test_file
         require(not (self.folds and given), "data.folds", self.folds, "null with a dev_file or test_file")
 

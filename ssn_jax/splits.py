@@ -48,7 +48,7 @@ def make_split(corpus: Corpus, extras: Sequence[Sequence[Pair]], settings: DataS
     """Divide the corpus and add the extra training sets, each shuffled, in the order given.
 
     No pair or sentence of a fold's development or test part is in its training part. The exception is
-    `keep_overlap`, which leaves a corpus's own training set as its makers published it.
+    `keep_overlap`, which leaves a public corpus's own parts as its makers published them.
     """
     parts = [corpus.train, corpus.dev, corpus.test, *extras]
     pairs = [pair for part in parts for pair in part]
@@ -65,10 +65,11 @@ def make_split(corpus: Corpus, extras: Sequence[Sequence[Pair]], settings: DataS
     else:
         folds = [_hold_out(groups, dev, test, dev_size, settings.tuning, identities)]
     additions = [random.permutation(examples) for examples in extra]
+    as_published = settings.keep_overlap and not (settings.file or settings.dev_file or settings.test_file)
 
     def finish(fold: Fold) -> Fold:
         held = np.concatenate([fold.dev, fold.test, test, _absent(pool, fold)])
-        train = fold.train if settings.keep_overlap else identities.apart_from(fold.train, held)
+        train = fold.train if as_published else identities.apart_from(fold.train, held)
         for addition in additions:
             fresh = identities.apart_from(addition, held)
             seen = {(pairs[place].phrase, pairs[place].sentence) for place in train}
@@ -155,9 +156,10 @@ def _hold_out(
 ) -> Fold:
     pool = _flat(groups)
     share = max(len(pool) // 6, 1)
-    # A pair that is also a test pair would let early stopping see the test set.
-    barred = frozenset(np.setdiff1d(pool, identities.apart_from(pool, test)).tolist())
-    test = test if len(test) else _take(groups, share)
+    # A development pair that is also a test pair would let early stopping see the test set.
+    dev = identities.apart_from(dev, test)
+    barred = frozenset(np.setdiff1d(pool, identities.apart_from(pool, np.concatenate([test, dev]))).tolist())
+    test = test if len(test) else _take(groups, share, barred)
     dev = dev if len(dev) else _take(groups, dev_size or share, barred)
     if tuning:
         test = _take(groups, share, barred)

@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+import flax
 import jax
 import numpy as np
+import optax
 from flax.traverse_util import flatten_dict
 
 from rhetoric.errors import UserError
@@ -24,9 +26,7 @@ from ssn_jax.training import Job, Trained, train
 from ssn_jax.views import Sides, encode, fit_views, group_arrays, ungroup_arrays
 
 # An edit to any of these files may change results, so it stops earlier ones from being reused.
-_TRAINING_CODE = [
-    Path(__file__).with_name(f"{name}.py") for name in ("equations", "network", "epoch", "training", "cosine")
-]
+_TRAINING_CODE = ("equations", "network", "epoch", "training", "cosine", "metrics", "views", "system")
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 
@@ -98,6 +98,7 @@ def run_system(
     words_without_vectors(settings, split)
     fitted = fit_views(settings)
     inputs, labels = encode(settings, fitted, split.pairs), split.labels
+    _require_equal_widths(settings, inputs)
     seeds = settings.first_seed + np.arange(1 if settings.network.kind == "cosine" else settings.seeds)
 
     def build() -> Arrays:
@@ -106,9 +107,17 @@ def run_system(
         )
 
     examples = [part for fold in split.folds for part in (fold.train, fold.dev, fold.test)]
-    code = (*_TRAINING_CODE, jax.__version__, jax.default_backend())
+    code = [Path(__file__).with_name(f"{name}.py") for name in _TRAINING_CODE]
+    backend = (jax.default_backend(), jax.__version__, flax.__version__, optax.__version__)
     key = digest(
-        settings.network, settings.training, seeds, labels, *jax.tree.leaves(inputs), *examples, *code
+        settings.network,
+        settings.training,
+        seeds,
+        labels,
+        *jax.tree.leaves(inputs),
+        *examples,
+        *code,
+        backend,
     )
     found = cached_arrays("results", key, build) if settings.reuse else build()
     dev_scores, test_scores = (found[name].reshape(len(seeds), -1) for name in ("dev_scores", "test_scores"))
@@ -123,6 +132,17 @@ def run_system(
         found["best_epochs"].reshape(len(seeds), -1).mean(axis=1),
         {name: found[name] for name in ("dev_f1", "loss")},
     )
+
+
+def _require_equal_widths(settings: SystemSettings, inputs: Sequence[Sides]) -> None:
+    network = settings.network
+    unmapped = network.kind == "ssn" and not network.mapping and network.combine != "concatenate"
+    for view, (first, second) in zip(settings.views, inputs, strict=True):
+        if (unmapped or network.kind == "cosine") and first.table.shape[1] != second.table.shape[1]:
+            raise UserError(
+                f"the view {view} gives the two words vectors of different widths, which need a mapping; "
+                "use network.kind=ssn with network.mapping=true or network.combine=concatenate"
+            )
 
 
 def _train_all(

@@ -2,6 +2,7 @@
 
 from pathlib import Path
 
+from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
 from rhetoric.experiment import Outcome, run_experiment
@@ -11,7 +12,8 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
     # JAX is imported only now, so that --help and a mistyped override answer at once.
     from ssn_jax.experiments import perform
 
-    return perform(config, run_dir)
+    keys = [override.partition("=")[0].lstrip("+") for override in HydraConfig.get().overrides.task]
+    return perform(config, run_dir, keys)
 
 
 if __name__ == "__main__":

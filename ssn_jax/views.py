@@ -61,7 +61,7 @@ def _encode_attribute(settings: SystemSettings, fitted: Arrays, pairs: Sequence[
     """A word that only linear layers read is given as its latent scores, which say the same in less."""
     network = settings.network
     gated = network.kind == "ssn" and network.gate
-    dense_word = settings.vectors.dense_attributes or (gated and not network.mapping)
+    dense_word = settings.vectors.dense_attributes or (network.kind == "ssn" and not network.mapping)
     word, noun = _encode_skipgram(settings, fitted, pairs)
 
     def widen(side: Side) -> Side:

@@ -1,6 +1,6 @@
 """The kinds of experiment that the setting `task` chooses between."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 
 from omegaconf import DictConfig
@@ -24,8 +24,8 @@ TASKS: dict[str, Callable[[Runner], Outcome]] = {
 }
 
 
-def perform(config: DictConfig, run_dir: Path) -> Outcome:
+def perform(config: DictConfig, run_dir: Path, overridden: Collection[str]) -> Outcome:
     require_one_of("task", config.task, TASKS)
     enable_compilation_cache()
     fuse_loops_with_several_outputs()
-    return TASKS[config.task](Runner(config, run_dir))
+    return TASKS[config.task](Runner(config, run_dir, overridden))

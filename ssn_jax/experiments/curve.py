@@ -10,11 +10,14 @@ from rhetoric.experiment import Outcome
 from rhetoric.results import Row, format_table
 from ssn_jax.datasets import load_split
 from ssn_jax.experiments.runner import Runner
+from ssn_jax.settings import require
 
 
 def data_curve(runner: Runner) -> Outcome:
     """Each size trains on the first pairs of one fixed order: the data set's own, then the extra sets'."""
     system, step = runner.systems[0], runner.settings.curve_step
+    require(not system.data.balance, "data.balance", True, "false for a curve")
+    require(system.data.repeat == 1, "data.repeat", system.data.repeat, "1 for a curve")
     split = load_split(system.data)
     most = max(len(fold.train) for fold in split.folds)
     results = []

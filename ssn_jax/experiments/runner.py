@@ -1,14 +1,15 @@
 """Turns a Hydra config into systems, and trains them with progress shown and results saved."""
 
 import sys
-from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass, field, fields
+from collections.abc import Collection, Iterable, Iterator, Sequence
+from dataclasses import dataclass, field, fields, replace
 from pathlib import Path
 from typing import Any, cast
 
 from omegaconf import DictConfig, OmegaConf
 from tqdm import tqdm
 
+from rhetoric.errors import UserError
 from rhetoric.experiment import Outcome, checked
 from rhetoric.results import Row
 from ssn_jax.datasets import load_split
@@ -34,23 +35,51 @@ class ExperimentSettings(SystemSettings):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        for name, row in self.systems.items():
+            require(isinstance(row, dict | None), f"systems.{name}", row, "a group of settings")
+        for other in self.other_authors:
+            require(isinstance(other, dict) and "name" in other, "other_authors", other, "rows with a name")
         require(self.curve_step >= 10, "curve_step", self.curve_step, "at least 10")
         require(self.examples >= 4, "examples", self.examples, "at least 4")
         require(10 <= self.phrases <= 200, "phrases", self.phrases, "between 10 and 200")
 
 
+def _systems(config: DictConfig, overridden: Collection[str]) -> list[SystemSettings]:
+    """A row keeps what sets it apart. The command line's keys, `overridden`, change what all rows share."""
+    resolved = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
+    base = {one.name: resolved[one.name] for one in fields(SystemSettings)}
+    changes = {name: OmegaConf.create(row or {}) for name, row in resolved["systems"].items()}
+    for key in overridden:
+        values = [OmegaConf.select(row, key, default=...) for row in changes.values()]
+        if values and ... not in values and key != "name":
+            if any(value != values[0] for value in values):
+                raise UserError(
+                    f"each row of {config.name} sets its own {key}; change it in one, as systems.ROW.{key}"
+                )
+            for row in changes.values():
+                OmegaConf.update(row, key, OmegaConf.select(config, key))
+    systems = [
+        checked(SystemSettings, OmegaConf.merge(base, row, {"name": name}))
+        for name, row in (changes or {config.name: {}}).items()
+    ]
+    # Published figures say nothing about other test pairs.
+    return [
+        replace(one, published={})
+        if one.data.file or one.data.test_file or one.data.tuning or "data.name" in overridden
+        else one
+        for one in systems
+    ]
+
+
 class Runner:
     """Every system's settings are checked on construction, before any work starts."""
 
-    def __init__(self, config: DictConfig, run_dir: Path) -> None:
+    def __init__(self, config: DictConfig, run_dir: Path, overridden: Collection[str] = ()) -> None:
         self.run_dir = run_dir
         self.settings = checked(ExperimentSettings, config)
-        resolved = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
-        base = {one.name: resolved[one.name] for one in fields(SystemSettings)}
-        self.systems = [
-            checked(SystemSettings, OmegaConf.merge(base, changes or {}, {"name": name}))
-            for name, changes in (self.settings.systems or {self.settings.name: {}}).items()
-        ]
+        self.systems = _systems(config, overridden)
+        single = self.settings.task == "systems" or len(self.systems) == 1
+        require(single, "task", self.settings.task, "systems for a table of several systems")
         for system in self.systems:
             require(Path(system.name).name == system.name, "name", system.name, "a name with no slash in it")
             for view in system.views:

@@ -13,6 +13,7 @@ import pytest
 import yaml
 from hydra import compose, initialize_config_dir
 
+from rhetoric.errors import UserError
 from rhetoric.results import read_results
 from rhetoric.storage import CONF_DIR, cache_dir
 from ssn_jax.datasets import RESOURCES, load_split
@@ -119,6 +120,20 @@ def test_a_table_is_made_of_the_single_systems_and_reuses_them(train, run_module
     assert r"tsv\_fusion" in (tmp_path / "report/systems.tex").read_text()
 
 
+def test_the_command_line_changes_what_a_tables_rows_share_and_no_more(tmp_path):
+    def systems(override):
+        with initialize_config_dir(str(CONF_DIR), version_base="1.3"):
+            return Runner(
+                compose("train", ["+exp=table3", override]), tmp_path, [override.split("=")[0]]
+            ).systems
+
+    assert {one.data.keep_overlap for one in systems("data.keep_overlap=false")} == {False}
+    assert {one.network.kind for one in systems("network.kind=ffn")} == {"cosine", "ffn"}
+    assert not any(one.published for one in systems("data.test_file=mine.txt"))
+    with pytest.raises(UserError, match="sets its own views"):
+        systems("views=[attribute]")
+
+
 def test_cross_validation_pools_its_folds(train):
     (row,) = read_results(train("+exp=moh_skipgram", *QUICK)[0])
     assert (row["test_pairs"], row["train_pairs"]) == (120, 96)
@@ -195,6 +210,7 @@ def test_users_own_pairs_and_vectors(train, tmp_path):
         ("training.margin=0.7", "training.margin=0.7 is not possible"),
         ("views=[colour]", "one of skipgram, attribute"),
         ("data.file=absent.csv", "absent.csv"),
+        ("+systems.a=3", "a group of settings"),
     ],
 )
 def test_bad_settings_are_named_before_any_work(train, override, message):

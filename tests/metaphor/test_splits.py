@@ -70,3 +70,23 @@ def test_the_split_does_not_depend_on_extra_sets_or_training_size():
 def test_one_class_is_refused():
     with pytest.raises(UserError, match="both classes"):
         make_split(Corpus([replace(pair, label=1) for pair in pairs(0, 50)]), [], DataSettings())
+
+
+@pytest.mark.parametrize("given", [("dev",), ("test",), ("dev", "test")])
+def test_a_users_own_parts_are_kept_apart_even_in_the_papers_experiments(given):
+    own = pairs(0, 200)
+    parts = {"dev": own[:60], "test": own[40:100]}
+    settings = DataSettings(keep_overlap=True, **{f"{part}_file": "mine.txt" for part in given})
+    split = make_split(Corpus(own, **{part: parts[part] for part in given}), [], settings)
+    train, dev, test = (names(split, part) for part in vars(split.folds[0]).values())
+    assert not (train & dev or train & test or dev & test)
+    assert "test" not in given or len(split.folds[0].test) == 60
+
+
+def test_a_placeholder_is_not_a_shared_sentence():
+    split = make_split(
+        Corpus([Pair(f"a{at}", "n", None, "N/A", None, at % 2) for at in range(100)], folds=5),
+        [],
+        DataSettings(),
+    )
+    assert [len(fold.test) for fold in split.folds] == [20] * 5
