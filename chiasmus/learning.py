@@ -2,6 +2,8 @@
 
     loss(w) = sum_i cost_i * cross_entropy(target_i, sigmoid(w . x_i))  +  strength / 2 * |w - prior|^2
 
+plus a small L1 term on the weights that the start lacks.
+
 Two kinds of row enter the sum. One says whether a candidate is a figure. The other is the difference between
 a true figure and a candidate that overlaps it, and says that the right four words should come first: since
 overlapping candidates merge, that is all that matters about a duplicate.
@@ -30,8 +32,8 @@ from rhetoric.tokens import Indices, Mask
 # and a sample of this size that stands for the rest.
 _HARD_CANDIDATES = 30_000
 _SAMPLED_CANDIDATES = 20_000
-# A figure's weight is shared among the candidates that overlap it, as if there were at most this many.
-_RIVALS = 2
+# Each of a figure's n rivals counts for this over sqrt(n), so that a long figure does not drown the rest.
+_RIVAL_COST = 2
 # The L1 cost of a weight that the start lacks. It keeps idle features out of the explanations.
 _TOLL = 0.5
 # Held-out stretches are this long, so that a figure and its duplicates nearly always stay together.
@@ -111,7 +113,7 @@ def _rows(pool: Pool, costs: Costs, use: Mask) -> list[_Rows]:
     plain = use & ~is_rival & (pool.verdicts != Verdict.DUPLICATE)
     rivals = np.flatnonzero(use & is_rival & is_true[pool.figure])
     figures = pool.figure[rivals]
-    share = np.minimum(1, _RIVALS / np.sqrt(np.bincount(figures)[figures]))
+    share = np.minimum(1, _RIVAL_COST / np.sqrt(np.bincount(figures)[figures]))
     return [
         _Rows(pool.matrix[:, plain].T, target[plain], cost[plain]),
         _Rows(

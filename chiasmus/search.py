@@ -25,6 +25,7 @@ MAX_VECTORS = 1_000_000
 Floats = NDArray[np.float32]
 
 _VECTORS_AT_ONCE = 128
+_SCORES_AT_ONCE = 1 << 24
 _SCREENED_AT_ONCE = 4096
 _PROBES = 16
 
@@ -39,11 +40,12 @@ def grid_vectors(start: Mapping[str, float], space: Mapping[str, Sequence[float]
 def random_vectors(
     start: Mapping[str, float], space: Mapping[str, Sequence[float]], count: int, seed: int
 ) -> Floats:
-    """Uniform between the least and the greatest of each feature's values, to two decimals."""
+    """Uniform between each feature's least and greatest value, to two decimals. The first is the start."""
     choices = [space.get(name, [start[name]]) for name in start]
     low, high = np.array([list(map(min, choices)), list(map(max, choices))])
     drawn = np.random.default_rng(seed).uniform(low, high, (count, len(start)))
-    return np.where(low < high, drawn.round(2), low).astype(np.float32)
+    drawn[0] = list(start.values())
+    return drawn.round(2).clip(low, high).astype(np.float32)
 
 
 def average_precisions(vectors: Floats, matrix: Floats, is_true: Mask, *, gold: int, top: int) -> Floats:
@@ -100,4 +102,5 @@ def _precision_sums(vectors: jax.Array, matrix: jax.Array, is_true: jax.Array, t
         return (found * found.cumsum() / jnp.arange(1, top + 1)).sum()
 
     # This is vmap over each batch of vectors.
-    return jax.lax.map(one, vectors, batch_size=_VECTORS_AT_ONCE)
+    batch_size = min(_VECTORS_AT_ONCE, max(_SCORES_AT_ONCE // len(is_true), 1))
+    return jax.lax.map(one, vectors, batch_size=batch_size)

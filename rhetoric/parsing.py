@@ -21,6 +21,7 @@ from rhetoric.passages import split_passages
 from rhetoric.pretrained import MODEL_VERSION, spacy_model_path
 from rhetoric.storage import cache_dir, digest, load_arrays, save_arrays
 from rhetoric.tokens import STRING_FIELDS, Column, Indices, Mask, Tokens
+from rhetoric.workers import map_locally
 
 MODEL = "en_core_web_sm"
 # Goes into every cache key that depends on a parse. Raise the last number when parses come out differently.
@@ -103,10 +104,7 @@ def _finish_all(chunks: list[_Chunk], missing_chars: list[int], workers: int) ->
     model_path = spacy_model_path(MODEL)
     workers = min(workers, len(chunks), sum(missing_chars) // _WORKER_START_CHARS)
     if workers > 1:
-        from joblib import Parallel, delayed
-
-        run = Parallel(workers, backend="loky", return_as="generator", max_nbytes=None, batch_size=1)
-        results = run(delayed(_finish)(chunk, model_path) for chunk in chunks)
+        results = map_locally(_finish, [(chunk, model_path) for chunk in chunks], workers)
     else:
         results = (_finish(chunk, model_path) for chunk in chunks)
     with tqdm(

@@ -257,6 +257,15 @@ def test_grammar_features_on_a_real_parse(marked, expected):
     assert values_of(marked, expected, parse=True) == expected
 
 
+def test_meaning_features_from_the_real_vectors():
+    def meaning(a, b):
+        return values_of(f"{a}* and {b}*, {b}* and {a}*", ["relatedness", "rarity"])
+
+    assert meaning("king", "queen")["relatedness"] > 0.6 > 0.3 > meaning("king", "algorithm")["relatedness"]
+    assert meaning("king", "zzqxy")["relatedness"] == meaning("the", "a")["relatedness"] == 0
+    assert meaning("the", "aardvark")["rarity"] < 1 < 4 < meaning("marmot", "aardvark")["rarity"]
+
+
 def test_labels_are_collapsed_and_propagated_as_in_corenlp():
     rows = [
         ("Armies", "army", "NNS", "nsubj", 6),
