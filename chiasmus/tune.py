@@ -31,7 +31,7 @@ class LearnSettings:
     example_cost: float = 1.0
     example_false_cost: float = 1.0
     unjudged_cost: float = 1.0
-    precision: float = 0.5
+    precision: float = 0.75
 
     def __post_init__(self) -> None:
         check_positive(self, "paper_scale", "example_false_cost", "unjudged_cost")

@@ -33,4 +33,4 @@ learn:
   example_false_cost: 2
   unjudged_cost: 0.5
   # The threshold is the lowest score from which this share of held-out hits are known to be true.
-  precision: 0.6
+  precision: 0.75

@@ -1,7 +1,7 @@
 # From chiasmus.tune: method learned, on europarl_first_author.
 format: 1
 match: root
-threshold: -0.3
+threshold: 1.0
 weights:
   hard_marks_in_halves: -1.7597
   commas_in_halves: -1.0939
