@@ -57,6 +57,7 @@ def main() -> None:
     )
     parser.add_argument("--torch-python", default=sys.executable, help="PyTorch is no dependency of ours")
     parser.add_argument("--seeds", type=int, default=25)
+    parser.add_argument("--dense-seeds", type=int, help="time dense fusion on fewer seeds, and scale up")
     args = parser.parse_args()
     rows, ours = [], {}
     with tempfile.TemporaryDirectory() as scratch:
@@ -67,22 +68,24 @@ def main() -> None:
             start_up = timed(shortest)[0]
             seconds, memory, _ = timed(train_command(experiment, folder, f"seeds={args.seeds}"))
             ours[experiment] = seconds
-            measured = {"seconds": seconds, "GB": memory, "F1": read_results(folder)[0]["f1"]}
+            measured = {
+                "seeds": args.seeds,
+                "seconds": seconds,
+                "GB": memory,
+                "F1": read_results(folder)[0]["f1"],
+            }
             rows.append({"system": experiment, "program": "ssn_jax", **measured, "one-epoch run": start_up})
         for experiment, form in BASELINES:
             export(experiment, form == "dense", folder / "inputs.npz")
             baseline = Path(__file__).with_name("torch_baseline.py")
+            seeds = (args.dense_seeds or args.seeds) if (experiment, form) == BASELINES[-1] else args.seeds
             seconds, memory, output = timed(
-                [args.torch_python, str(baseline), str(folder / "inputs.npz"), str(args.seeds)]
+                [args.torch_python, str(baseline), str(folder / "inputs.npz"), str(seeds)]
             )
-            measured = {"seconds": seconds, "GB": memory, "F1": json.loads(output)["f1"]}
+            measured = {"seeds": seeds, "seconds": seconds, "GB": memory, "F1": json.loads(output)["f1"]}
+            ratio = seconds * args.seeds / seeds / ours[experiment]
             rows.append(
-                {
-                    "system": experiment,
-                    "program": f"PyTorch, {form}",
-                    **measured,
-                    "times ours": seconds / ours[experiment],
-                }
+                {"system": experiment, "program": f"PyTorch, {form}", **measured, "times ours": ratio}
             )
     print(format_table(sorted(rows, key=lambda row: row["system"], reverse=True)))
 

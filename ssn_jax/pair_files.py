@@ -107,7 +107,7 @@ def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator
             literal_marks.add(cells["label"].startswith("-"))
             if len(literal_marks) > 1:
                 raise UserError(
-                    f"{place}: both 0 and -1 are used as labels; write 0 for literal, and drop unlabelled rows"
+                    f"{place}: both 0 and -1 are labels; use 0 for literal, and drop unlabelled rows"
                 )
         relation = _RELATIONS.get(cells.get("relation", "").lower())
         if cells.get("relation") and not relation:

@@ -85,7 +85,7 @@ def _blocks_of(path: Path, file: io.BufferedReader) -> Iterator[Block]:
 
 
 def _is_binary(entries: bytes) -> bool:
-    """Raw floats are full of control bytes. A text file may have one in a word, but spells its numbers out."""
+    """Raw floats are full of control bytes. Text may have one in a word, but spells its numbers out."""
     spelt_out = re.match(rb"[^\n]*?([ \t]+[-+.\deE]+){2}[ \t\r]*\n", entries)
     return not spelt_out and bool(re.search(rb"[\0-\x08\x0e-\x1f]", entries))
 

@@ -276,6 +276,19 @@ def test_sweeps_are_valid_and_optimise_a_development_metric(name, tmp_path):
             Runner(compose("train", command[command.index("ssn_jax.train") + 1 :]), tmp_path)
 
 
+def test_the_chiasmus_sweep_is_valid_and_names_only_settings_that_exist():
+    path = SWEEPS / "chiasmus_weights.yaml"
+    assert yaml.safe_load(path.read_text())["metric"]["name"] == "train_ap_strict"
+    (command,) = agent_commands(path, 1)
+    shown = subprocess.run(
+        [sys.executable, *command[command.index("-m") :], "--cfg", "job"], capture_output=True, check=True
+    )
+    weights = yaml.safe_load(shown.stdout)["weights"]
+    swept = dict(word.removeprefix("weights.").split("=") for word in command if word.startswith("weights."))
+    assert swept
+    assert all(weights[name] == float(value) for name, value in swept.items())
+
+
 def test_the_hydra_grid_is_the_wandb_grid():
     theirs = yaml.safe_load((SWEEPS / "layer_sizes.yaml").read_text())["parameters"]
     ours = yaml.safe_load((CONF_DIR / "sweep/layer_sizes.yaml").read_text())["hydra"]["sweeper"]["params"]
