@@ -43,7 +43,8 @@ def decode(data: bytes, source: str, *, encoding: str | None = None, markup: boo
     text = decoded.unicode_markup or ""
     if len(_CONTROL.findall(text, 0, _SAMPLE_CHARS)) > min(len(text), _SAMPLE_CHARS) // 100:
         raise UserError(
-            f"{source}: a binary file, or an unusual encoding; save it as UTF-8, or give --encoding"
+            f"{source}: a binary file, or UTF-16 with no byte-order mark; "
+            "save it as UTF-8, or give --encoding utf-16-le"
         )
     if decoded.original_encoding != "utf-8" and _GARBLED_PUNCTUATION in text:
         raise UserError(f"{source}: UTF-8 that is cut short or mixed with another encoding; save it as UTF-8")

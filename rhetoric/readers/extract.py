@@ -72,6 +72,10 @@ class Builder:
         if width > self._gap:
             self._gap = width
 
+    @property
+    def is_between_paragraphs(self) -> bool:
+        return self._gap == NEW_PARAGRAPH
+
     def end_line(self) -> None:
         """Two in a row leave a blank line, which parts paragraphs."""
         self.gap(NEW_PARAGRAPH if self._gap >= NEW_LINE else NEW_LINE)

@@ -45,6 +45,7 @@ _NAMED = re.compile(
     r"(?:preface|foreword|introduction|prologue|epilogue|afterword|conclusion|appendix(?: \w{1,4})?)\.?",
     re.IGNORECASE,
 )
+_ORDINAL_ACT = re.compile(r"(?:the )?(?:first|second|third|fourth|fifth) act\.?", re.IGNORECASE)
 _SCENE_OF_ACT = re.compile(rf"[\s.,:;–—-]*scene\s+({_NUMBER})\b", re.IGNORECASE)
 _NOT_A_TITLE = re.compile(r"(?:the )?end\W*|finis\W*|(?:table of )?contents\W*", re.IGNORECASE)
 _UNFINISHED = (" OF", " THE", " AND", " A", " IN", " TO", " ON", ",")
@@ -62,7 +63,9 @@ def headings_by_layout(text: str, paragraphs: list[Paragraph]) -> list[Heading]:
                 continue  # A table of contents.
             # Its text may follow with no blank line between, and its name may be on the next line.
             name = lines[0]
-            if (len(lines) == 2 and len(lines[1].strip()) < _MAX_TITLE_CHARS and _is_a_name(lines[1])) or (
+            if scene := _SCENE_OF_ACT.match(text, numbered.end(), end):
+                name = text[start : scene.end()]
+            elif (len(lines) == 2 and len(lines[1].strip()) < _MAX_TITLE_CHARS and _is_a_name(lines[1])) or (
                 len(lines) > 2 and name.rstrip().endswith(_UNFINISHED) and lines[1].isupper()
             ):
                 name += f"\n{lines[1]}"
@@ -77,7 +80,11 @@ def headings_by_layout(text: str, paragraphs: list[Paragraph]) -> list[Heading]:
                 headings[-1] = headings[-1]._replace(
                     end=end, text=f"{headings[-1].text} {' '.join(name.split())}"
                 )
-            elif _NAMED.fullmatch(name) or (name.isupper() and _BARE_NUMBER.fullmatch(name)):
+            elif (
+                _NAMED.fullmatch(name)
+                or _ORDINAL_ACT.fullmatch(name)
+                or (name.isupper() and _BARE_NUMBER.fullmatch(name))
+            ):
                 headings.append(Heading(start, end, name, 0))
             elif blank_lines > 2 and _is_a_title(name):
                 headings.append(Heading(start, end, " ".join(name.split()), 0))
@@ -128,7 +135,7 @@ def _is_a_title(name: str) -> bool:
 
 def title_among(headings: list[Heading], paragraphs: list[Paragraph]) -> Heading | None:
     """A first heading larger than the others; or one that opens a text, alone or on a title page."""
-    if not headings or NUMBERED.match(headings[0].text):
+    if not headings or NUMBERED.match(headings[0].text) or _ORDINAL_ACT.fullmatch(headings[0].text):
         return None
     first, *others = headings
     if first.level:
@@ -160,7 +167,13 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
         name = heading.text[:_MAX_HEADING_CHARS]
         ended: tuple[str, ...] = ()
         if match and kind in ("act", "scene"):
-            name = match["number"]
+            name = (
+                match["number"]
+                if _BARE_NUMBER.fullmatch(match["number"].upper())
+                else match[0].strip("#*_= ")
+            )
+        elif _ORDINAL_ACT.fullmatch(name):
+            kind = "act"
         elif kind is None and heading.level:
             kind = (
                 "part"

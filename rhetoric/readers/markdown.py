@@ -11,12 +11,16 @@ from rhetoric.readers.html import HtmlWalker, parse_html
 from rhetoric.readers.markup import Element, Role
 
 _FRONT_MATTER = re.compile(
-    r"(---|\+\+\+)[ \t]*\n(?=[\w-]+[ \t]*[:=])(.*?)\n(?:\1|\.\.\.)[ \t]*(?=\n|\Z)", re.DOTALL
+    r"(---|\+\+\+)[ \t]*\n(?=[\w-]+[ \t]*[:=])"
+    r"((?:(?:\w[\w .-]*+[:=].*|[ \t#\[\]].*|- .*)?\n)*?)(?:\1|\.\.\.)[ \t]*(?=\n|\Z)"
 )
 _TITLE = re.compile(r"^title[ \t]*[:=](.+)", re.MULTILINE | re.IGNORECASE)
 _ATTRIBUTES = re.compile(r"\{[#.][^{}\n]{1,80}\}$", re.MULTILINE)  # Pandoc's, after a heading.
+# The renderer drops a footnote that nothing cites, or whose number was used before. As list items, all stay.
+_NOTE = re.compile(r"^ {0,3}\[\^[^\s\[\]]+\]:[ \t]*", re.MULTILINE)
+_NOTE_MARK = re.compile(r"\[\^[^\s\[\]]+\]")
 # "Unsafe" keeps inline HTML, which can hold text. It is parsed here and never shown.
-_OPTIONS = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_FOOTNOTES | Options.CMARK_OPT_UNSAFE
+_OPTIONS = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE
 _NOT_CODE = ("", "text", "txt", "plain", "plaintext", "verse", "poem", "poetry")
 
 
@@ -25,9 +29,8 @@ def extract(text: str, source: str) -> Extract:
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
         title = (named := _TITLE.search(front[2])) and named[1].strip(" \t\"'")
-    page = cmarkgfm.markdown_to_html_with_extensions(
-        _ATTRIBUTES.sub("", text), _OPTIONS, ["table", "strikethrough"]
-    )
+    text = _NOTE_MARK.sub("", _NOTE.sub("- ", _ATTRIBUTES.sub("", text)))
+    page = cmarkgfm.markdown_to_html_with_extensions(text, _OPTIONS, ["table", "strikethrough"])
     builder = Builder()
     _MarkdownWalker(builder, text.split("\n")).walk(parse_html(page, source))
     return builder.finish(title)

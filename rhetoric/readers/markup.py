@@ -137,6 +137,8 @@ class Walker:
                     # Within an aside there is no sentence of the main text to keep whole.
                     role = Role.BLOCK if is_aside else Role.SKIP
                     self.asides += [] if is_aside else [element]
+                    if not is_aside and self.builder.is_between_paragraphs:
+                        self._read_asides()
                 opened.append((role, name, self.builder.bookmark()))
                 self._open(element, role, events)
                 continue

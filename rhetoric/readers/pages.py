@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 from rhetoric.document import Place
@@ -17,9 +18,11 @@ _PAGE_NUMBER = re.compile(
 )
 _OUTER_NUMBER = re.compile(r"^\W*(\d{1,5})\b|\b(\d{1,5})\W*$")
 _NUMBER_AFTER_HEADING = re.compile(r"^\S+\s+\S+\s.*\b\d+\W*$")
+_DIGIT = re.compile(r"\d")
 _EDGE_LINES = 2
 _FULL_LINE = 0.9
 _MAX_HEAD_CHARS = 120
+_MIN_PAGE_CHARS = 800
 _NEARBY_PAGES = 2  # Left and right pages have different heads.
 
 
@@ -43,8 +46,9 @@ def page_furniture(text: str) -> Iterator[Edit | Place]:
 
     def is_furniture(index: int, line: _Line, inward: _Line | None) -> bool:
         words = text[line.start : line.end]
+        is_apart = inward is None or _is_blank_between(text, line, inward)
         if _PAGE_NUMBER.fullmatch(words):
-            return True
+            return is_apart or not words.endswith((".", ",", ";", "!", "?"))
         nearby = [near for near in range(index - _NEARBY_PAGES, index + _NEARBY_PAGES + 1) if near != index]
         twins = [near for near in nearby if 0 <= near < len(pages) and line.key in outer[near]]
         if not twins or len(words) > _MAX_HEAD_CHARS or inside[line.key] >= at_edges[line.key]:
@@ -52,11 +56,13 @@ def page_furniture(text: str) -> Iterator[Edit | Place]:
         if NUMBERED.match(words) and not _NUMBER_AFTER_HEADING.search(words):
             # Short chapters differ only by their numbers; a head repeats its chapter's heading exactly.
             return any(words == text[a:b] for near in twins if near < index for a, b, _ in pages[near])
-        is_apart = inward is None or _is_blank_between(text, line, inward)
         looks_like_head = words.isupper() or words.istitle() or bool(_OUTER_NUMBER.search(words))
         if at_edges[line.key] < enough:
             return looks_like_head and is_apart
-        return (is_apart and inward is not None) or looks_like_head or not ends_sentence(text, line.end)
+        if looks_like_head or inward is None:
+            return looks_like_head or not ends_sentence(text, line.end)
+        # A last line close under the others is a stanza's refrain.
+        return is_apart or (line < inward and not ends_sentence(text, line.end))
 
     last_end, is_full, printed = 0, False, []
     for index, lines in enumerate(pages):
@@ -115,9 +121,16 @@ def stray_heads(text: str, paragraphs: list[Paragraph]) -> Iterator[Edit]:
         after = index + 1 + (index + 1 in recurring)
         return paragraphs[before].end, paragraphs[after].start
 
+    def is_paged(group: list[int]) -> bool:
+        """A head comes with a page number, or else a page after its twin. A refrain or a slogan does not."""
+        starts = [paragraphs[index].start for index in group]
+        return all(_DIGIT.search(text, *gap(index)) for index in group) or (
+            median(after - before for before, after in pairwise(starts)) >= _MIN_PAGE_CHARS
+        )
+
     for group in groups.values():
         interrupting = sum(runs_on(text, *gap(index)) for index in group)
-        if interrupting > 1 and 4 * interrupting >= len(group):
+        if interrupting > 1 and 4 * interrupting >= len(group) and is_paged(group):
             for end, start in map(gap, group):
                 yield Edit(end, start, "\n\n" if ends_sentence(text, end) else "\n")
 

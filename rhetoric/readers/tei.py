@@ -73,7 +73,8 @@ class _TeiWalker(Walker):
             self.builder.mark("speaker", get("name"))
         elif name == "speaker":
             self.builder.gap(NEW_PARAGRAPH)
-            self.builder.mark("speaker", text_of(element).rstrip(".: ") or None)
+            self.builder.mark("speaker", _reading_text(element).rstrip(".,: ") or None)
+            self.asides += element.iter("{*}stage")
             return Role.SKIP
         if name in ("sp", "u"):
             who = [reference.lstrip("#") for reference in get("who", "").split()]
@@ -189,10 +190,12 @@ class _TeiWalker(Walker):
 
 
 def _reading_text(element: Element | None) -> str:
-    """A heading without its notes."""
+    """A heading or a speaker's name, without its notes and stage directions."""
     if element is None:
         return ""
-    pieces = element.xpath(".//text()[not(ancestor::*[local-name() = 'note' or local-name() = 'fw'])]")
+    pieces = element.xpath(
+        ".//text()[not(ancestor::*[local-name() = 'note' or local-name() = 'fw' or local-name() = 'stage'])]"
+    )
     return " ".join("".join(pieces).split())
 
 

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from rhetoric import limits
+from rhetoric.document import describe_location
 from rhetoric.errors import UserError
 from rhetoric.readers import document_from_bytes, read_document
 
@@ -106,6 +107,12 @@ def test_gutenbergs_words_are_left_out_and_the_authors_kept():
         "WORK TO REST.\n\nREST TO WORK.\n\nWORK TO REST.\n\nREST TO WORK.",
         "ART. One thing.\n\nART. Another.\n\nART. A third.\n\nSIGNED. Both.",
         "He waited.\n\n12\n\nShe came.\n\n13\n\nThey left.\n\n14\n\nIt ended.",
+        "LIVE AND LEARN: learn and live.\n\nEAT WELL: well eat.",
+        "Beauty: truth in bloom.\n\nTruth: beauty in root.\n\nBeauty: a lie.\n\nTruth: a bore.",
+        "LOVE OF POWER\n\nThe power of love.\n\nPOWER OF LOVE\n\nMore.\n\n" * 2 + "End.",
+        "Dear Anna:\n\nCome.\n\nYours,\n\nBORIS.\n\nDear Boris:\n\nNo.\n\nYours,\n\nANNA.\n\n" * 2 + "End.",
+        "LETTER I\n\nCome.\n\nBORIS.\n\nLETTER II\n\nNo.\n\nANNA.\n\n" * 2 + "LETTER V",
+        "They shouted\n\nALL FOR ONE, ONE FOR ALL!\n\nand went on.\n\n" * 2 + "End.",
         "Keep a < b and c > d; <b>bold</b> is a tag.",
     ],
 )
@@ -126,9 +133,13 @@ def test_prose_that_resembles_a_convention_is_kept(text):
         "**{}:** ",
         "{} (aside): ",
         "[00:12] {}: ",
+        "{}  0:12\n",
+        "{}:",
+        "{} — ",
+        "{}.--",
     ],
 )
-@pytest.mark.parametrize("names", [("ANNA", "BORIS"), ("MRS. ANNA", "FIRST MAN")])
+@pytest.mark.parametrize("names", [("ANNA", "BORIS"), ("MRS. ANNA", "FIRST MAN"), ("Mr. McCOY", "The CHAIR")])
 def test_speaker_labels_are_locations_and_not_text(label, names):
     anna, boris = names
     lines = ["Is it late?", "The post has come.", FIGURE, "Shut the door."]
@@ -136,6 +147,122 @@ def test_speaker_labels_are_locations_and_not_text(label, names):
     document = read("ACT II\n\nSCENE 3. A kitchen.\n\n" + "\n\n".join(turns))
     assert document.normal.split("\n\n")[2:] == lines
     assert where(document) | {"line": 0} == {"line": 0, "act": "II", "scene": "3", "speaker": boris}
+
+
+def speeches(text):
+    document = read(text)
+    return [(where(document, speech).get("speaker"), speech) for speech in document.normal.split("\n\n")]
+
+
+@pytest.mark.parametrize(
+    "speech",
+    [
+        "I.",
+        "NEVER.",
+        "O.\nBoris.",
+        "STOP THIEF.\nHe runs.",
+        "LAW OF LOVE\nLOVE OF LAW\nSo it reads.",
+        "Read it.\nLAW AND ORDER: order and law.",
+        "My rule.\nWork: that is rest. Rest: that is work.",
+        "Love.\nDeath.\nCome.\nLove.\nDeath.\nGo.",
+    ],
+)
+@pytest.mark.parametrize("label", ["{}.\n", "{}:\n", "{}\n"])
+def test_a_speech_that_looks_like_a_label_is_kept(speech, label):
+    turns = [("ANNA", "Late?"), ("BORIS", "Yes, very."), ("ANNA", speech), ("BORIS", "Shut it.")]
+    play = "\n\n".join(label.format(name) + words for name, words in turns)
+    assert speeches(play) == [(name, words.replace("\n", " ")) for name, words in turns]
+
+
+def test_indented_short_labels_need_no_stop_before_them_and_may_speak_once():
+    play = (
+        "  Ann. We work to rest, and\n  Bor. Rest to work,\n    Anna. Or so\n    they say\n"
+        "  Ann. Hush,\n    Anna. Hush!\n  Ghost. Mark me.\n  1. Clown. Dig.\n  Bor. Go."
+    )
+    assert speeches(play) == [
+        ("Ann", "We work to rest, and"),
+        ("Bor", "Rest to work, Anna. Or so they say"),
+        ("Ann", "Hush, Anna. Hush!"),
+        ("Ghost", "Mark me."),
+        ("1. Clown", "Dig."),
+        ("Bor", "Go."),
+    ]
+
+
+def test_a_speaker_who_is_also_spoken_of_keeps_his_label():
+    play = "OLD MAN. Pity an old man.\n\nANNA. Sit, old man.\n\n" * 3
+    assert read(play).normal == "\n\n".join(["Pity an old man.", "Sit, old man."] * 3)
+
+
+def test_directions_beside_a_label_are_kept():
+    play = (
+        "ANNA [rising] Late?\n\nBORIS (with a sour smile). Yes.\n\nBORIS. Go.\n\n"
+        "ANNA and BORIS. So.\n\nANNA. No."
+    )
+    assert speeches(play) == [
+        ("ANNA", "[rising] Late?"),
+        ("BORIS", "(with a sour smile)"),
+        ("BORIS", "Yes."),
+        ("BORIS", "Go."),
+        ("ANNA and BORIS", "So."),
+        ("ANNA", "No."),
+    ]
+
+
+@pytest.mark.parametrize(
+    ("heading", "cited"),
+    [
+        ("ACT II\nSCENE 3. A room in the mill.", "act II, scene 3, line 4"),
+        ("ACT THE THIRD", "ACT THE THIRD, line 3"),
+        ("SECOND ACT", "SECOND ACT, line 3"),
+    ],
+)
+def test_acts_are_cited_however_they_are_headed(heading, cited):
+    assert describe_location(where(read(f"{heading}\n\n{FIGURE}"))) == cited
+
+
+def test_a_refrain_or_a_year_that_ends_a_page_is_kept():
+    poem = "\f".join(
+        f"The {word} came\nand the {word} went\nwith no {word} left\nand all for one\n"
+        for word in ("sea", "sun", "cat")
+    )
+    assert read(poem).normal.count("all for one") == 3
+    assert "in 1914." in read("It began\nlate in\n1914.\n\fIt ended.").normal
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        *(
+            ("a.html", f"<p>One<{tag}>two<p>{FIGURE}")
+            for tag in ("title", "nav", "del", "iframe src=x", "a class=fnanchor")
+        ),
+        ("a.html", f"<header>{FIGURE}</header><p>One"),
+        ("a.html", f"<div><p>One</p><footer>{FIGURE}</footer></div>"),
+        ("a.md", f"Of the <script> tag.\n\n{FIGURE}"),
+        ("a.md", f"One.\n\n[^uncited]: {FIGURE}"),
+        ("a.md", f"One.[^1]\n\n[^1]: A note.\n\nTwo.[^1]\n\n[^1]: {FIGURE}"),
+        ("a.md", f"---\nMotto: none.\n\n{FIGURE}\n\n---\n\nEnd."),
+    ],
+)
+def test_loose_markup_hides_no_text(name, text):
+    assert FIGURE in read(text, name).normal.split("\n\n")
+
+
+def test_a_sites_header_and_footer_are_left_out():
+    page = f'<header><a href="/">Home</a></header><p>{FIGURE}</p><footer>© A. Miller</footer>'
+    assert read(page, "a.html").normal == FIGURE
+
+
+def test_tei_stage_directions_keep_their_places():
+    document = read(
+        tei(
+            f"<stage>Enter Anna.</stage><sp><speaker>ANNA, <stage>aside</stage></speaker><p>{FIGURE}</p></sp>"
+        ),
+        "a.xml",
+    )
+    assert document.normal == f"Enter Anna.\n\n{FIGURE}\n\naside"
+    assert (where(document, "Enter").get("speaker"), where(document)["speaker"]) == (None, "ANNA")
 
 
 @pytest.mark.parametrize("mark", [":", "."])
