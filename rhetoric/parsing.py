@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from importlib.metadata import version
 from itertools import pairwise
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -160,5 +161,5 @@ def _load(chunk: _Chunk) -> tuple[Mask, Tokens]:
         return np.zeros(len(chunk.passages), bool), Tokens.from_rows([])
     numbers, ids = np.split(entry["table"], [len(_NUMBER_FIELDS)])
     columns = map(Column, ids, map(tuple, json.loads(entry["strings"].tobytes())))
-    fields = dict(zip(_NUMBER_FIELDS + STRING_FIELDS, [*numbers, *columns], strict=True))
+    fields: dict[str, Any] = dict(zip(_NUMBER_FIELDS + STRING_FIELDS, [*numbers, *columns], strict=True))
     return entry["parsed"], Tokens(**fields)

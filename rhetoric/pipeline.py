@@ -64,7 +64,7 @@ def parse_passages(model_path: Path, passages: Sequence[str], starts: Sequence[i
     if len(_load(model_path).nlp.vocab) > _MAX_VOCABULARY:
         _load.cache_clear()
     pipeline = _load(model_path)
-    attributes = ["ORTH", "TAG", "DEP", "IDX", "HEAD", "SENT_START"]
+    attributes: list[int | str] = ["ORTH", "TAG", "DEP", "IDX", "HEAD", "SENT_START"]
     # Batches of one length keep all of the parser's states busy until the last step.
     distinct = sorted(set(passages), key=lambda passage: (len(passage), passage))
     with threadpool_limits(1):

@@ -45,7 +45,7 @@ def _hashes(words: Iterable[str]) -> np.ndarray:
 
 def index_words(words: Sequence[str], rows: np.ndarray) -> Arrays:
     """The index fields of `WordVectors`. Among spellings of a word, lower case wins, then the first row."""
-    order = np.lexsort((rows, [word != word.lower() for word in words]))
+    order = np.lexsort((rows, np.array([word != word.lower() for word in words])))
     hashes, first = np.unique(_hashes(words)[order], return_index=True)
     return {"sorted_hashes": hashes, "row_of_hash": rows[order][first].astype(np.int32)}
 

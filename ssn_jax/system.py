@@ -1,7 +1,7 @@
 """One configured system from data to scores: split, encode, train every seed on every fold."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -164,7 +164,7 @@ def _train_all(
         # Only the best weights are kept: all 250 of a cross-validated fusion would take a gigabyte.
         weights = flatten_dict(trained.params, sep="/")
         best = sorted([*best, (-max(trained.dev_f1_curve), place, weights)])[: settings.training.keep_models]
-        done[place] = Trained(**{**vars(trained), "params": None})
+        done[place] = replace(trained, params=None)
     ordered = [done[place] for place in range(len(jobs))]
     return {
         "dev_scores": np.concatenate([one.dev_scores for one in ordered]),

@@ -10,6 +10,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import suppress
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -65,9 +66,9 @@ def _convert(path: Path, table_path: Path) -> Arrays:
 def _blocks(path: Path) -> Iterator[Block]:
     with path.open("rb") as raw:
         zipped = raw.peek(2).startswith(b"\x1f\x8b")
-        file = io.BufferedReader(gzip.GzipFile(fileobj=raw) if zipped else raw, 1 << 20)  # type: ignore[type-var]
+        stream: Any = gzip.GzipFile(fileobj=raw) if zipped else raw
         try:
-            yield from _blocks_of(path, file)
+            yield from _blocks_of(path, io.BufferedReader(stream, 1 << 20))
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise UserError(f"{path}: the gzip file is cut short or damaged; download it again") from error
 

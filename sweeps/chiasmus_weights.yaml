@@ -1,9 +1,8 @@
 # Bayesian search over the syntactic weights of Dubremetz and Nivre (2016), on the training corpus alone.
-#   wandb sweep sweeps/chiasmus_weights.yaml && wandb agent SWEEP_ID
+#   wandb sweep sweeps/chiasmus_weights.yaml && wandb agent --count 60 SWEEP_ID
 # Any name that `chiasmus features` lists can be added. Each run writes its weights.yaml.
 name: chiasmus-weights
 method: bayes
-run_cap: 60
 metric:
   name: train_ap_strict
   goal: maximize
@@ -16,7 +15,7 @@ parameters:
   weights.shared_ratio: {min: 0.0, max: 30.0}
 command:
   - ${env}
-  - ${interpreter}
+  - python
   - -m
   - chiasmus.tune
   - wandb.enabled=true

@@ -60,7 +60,7 @@ def _systems(config: DictConfig, overridden: Collection[str]) -> list[SystemSett
                 OmegaConf.update(row, key, OmegaConf.select(config, key))
     systems = [
         checked(SystemSettings, OmegaConf.merge(base, row, {"name": name}))
-        for name, row in (changes or {config.name: {}}).items()
+        for name, row in (changes or {config.name: OmegaConf.create()}).items()
     ]
     # Published figures say nothing about other test pairs.
     return [
