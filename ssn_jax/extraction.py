@@ -333,7 +333,7 @@ def _verb_rules(tree: _Tree) -> Iterator[tuple[Mask, Indices, int]]:
 
 
 def _is_common_noun(tokens: Tokens) -> Mask:
-    """The tagger takes the subject of "Doubt gnawed at her" for a name, and would lose every personification."""
+    """The tagger takes the subject of "Doubt gnawed at her" for a name, which loses personifications."""
     in_lower_case = _PERSONIFIED.union(tokens.word.values)
     known_as_common = tokens.word.apply(lambda word: word.lower() in in_lower_case)
     misread = tokens.pos.isin({"PROPN"}) & tokens.dep.isin({"nsubj", "nsubjpass"}) & known_as_common
