@@ -9,7 +9,7 @@ from hypothesis import settings
 # A (batch, 1) score against a (batch,) label should fail, not become a square loss matrix.
 os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
 
-# Tests neither read nor fill the user's own data and cache. Workers inherit the folder from the first process.
+# Tests keep out of the user's own data and cache. Workers inherit the folder from the first process.
 if "PYTEST_XDIST_WORKER" not in os.environ:
     SCRATCH = tempfile.TemporaryDirectory(prefix="rhetoric-tests-")
     os.environ["RHETORIC_DATA"] = f"{SCRATCH.name}/data"
