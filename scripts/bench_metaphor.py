@@ -24,12 +24,14 @@ from ssn_jax.datasets import DATA_SETS
 
 PAIRS = 100_000
 ROBERTA_SAMPLE = 2_000
+SITTINGS = 13  # With the two books, about ten times the length of the novel
 
 # Phrases of one length share a batch, so nothing is spent on padding. Loading the model is not timed.
 ROBERTA = """
 import itertools, sys, time, torch, transformers
 name = "FacebookAI/roberta-base"
-tokenizer, model = transformers.AutoTokenizer.from_pretrained(name), transformers.AutoModel.from_pretrained(name)
+tokenizer = transformers.AutoTokenizer.from_pretrained(name)
+model = transformers.AutoModel.from_pretrained(name)
 phrases = open(sys.argv[1]).read().splitlines()[: int(sys.argv[2])]
 start = time.perf_counter()
 with torch.inference_mode():
@@ -78,7 +80,9 @@ def fresh_cache(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--torch-python", default=sys.executable, help="a Python that has PyTorch")
-    parser.add_argument("--large", action="store_true", help="only a million pairs, and five million words")
+    parser.add_argument(
+        "--large", action="store_true", help="only a million pairs, and ten novels' worth of text"
+    )
     args = parser.parse_args()
     rows = []
 
@@ -98,7 +102,7 @@ def main() -> None:
                 metaphor("score", "--file", write_pairs(folder / "pairs.txt", 10 * PAIRS)),
             )
             (works := folder / "works").mkdir()
-            for path in sitting_files(training=True) + sitting_files(training=False):
+            for path in sitting_files(training=True)[:SITTINGS]:
                 (works / f"{path.stem}.txt").write_text(sitting_text(path), encoding="utf-8")
             report("find, Europarl and two books", metaphor("find", works, novel, fetch("holmes/cano.txt")))
         else:

@@ -4,12 +4,12 @@
 # python -m ssn_jax.train +exp=moh_context    (scores and times: docs/metaphor-best.md)
 name: moh_context
 views: [phrase+context+concreteness+relation]
-data: {name: moh, extra: [model_labelled, tsv], repeat: 3, balance: true}
+data: {name: moh, extra: [model_labelled, tsv], balance: true}
 vectors: {dimensions: null}
 network: {gate: false, mapping_size: 100}
 training: {batch_size: 64, margin: 0.0, dropout: 0.3, smoothing: 0.995, min_epochs: 4, max_epochs: 4}
 systems:
   moh_context: {}
   moh_context_public_data:
-    data: {extra: [tsv]}
+    data: {extra: [tsv], repeat: 3}
     training: {smoothing: 0.98}  # An epoch has a third as many steps.
