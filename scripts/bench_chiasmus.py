@@ -10,9 +10,7 @@ sizes    small, large and repetitive inputs through each interface
 """
 
 import argparse
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
 import time
@@ -21,6 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import yaml
+from timing import timed
 
 from chiasmus.europarl import sitting_files, sitting_text
 from rhetoric.downloads import fetch
@@ -55,13 +54,8 @@ def run(name: str, cache: Path, *arguments: object, cold: bool = True) -> Row:
     shutil.rmtree(cache / "hits", ignore_errors=True)
     if cold:
         shutil.rmtree(cache / "parses", ignore_errors=True)
-    start = time.perf_counter()
-    command, environment = [sys.executable, *map(str, arguments)], os.environ | {"RHETORIC_CACHE": str(cache)}
-    with subprocess.Popen(command, env=environment, stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {name}")
-    return {"run": name, "seconds": time.perf_counter() - start, "peak MB": usage.ru_maxrss // 1024}
+    seconds, megabytes, _ = timed(sys.executable, *arguments, cache=cache)
+    return {"run": name, "seconds": seconds, "peak MB": megabytes}
 
 
 def run_find(name: str, cache: Path, *arguments: object, cold: bool = True) -> Row:

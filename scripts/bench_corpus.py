@@ -7,13 +7,12 @@ The works are days of the European Parliament. Each row but the last starts with
 
 import argparse
 import json
-import os
 import shutil
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import timed
 
 from chiasmus.europarl import sitting_files, sitting_text
 from rhetoric.accelerator import usable_cores
@@ -24,18 +23,8 @@ MODULES = {"chiasmus": "chiasmus", "metaphor": "ssn_jax"}
 
 def run(module: str, works: list[Path], workers: int, cache: Path) -> Row:
     command = [sys.executable, "-m", module, "find", *map(str, works), "--workers", str(workers)]
-    start = time.perf_counter()
-    with subprocess.Popen(
-        [*command, "--per-work", "--format", "jsonl"],
-        env=os.environ | {"RHETORIC_CACHE": str(cache)},
-        stdout=subprocess.PIPE,
-    ) as process:
-        assert process.stdout is not None
-        words = sum(json.loads(line)["words"] for line in process.stdout)
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit("the search failed")
-    seconds, megabytes = time.perf_counter() - start, usage.ru_maxrss // 1024
+    seconds, megabytes, output = timed(*command, "--per-work", "--format", "jsonl", cache=cache)
+    words = sum(json.loads(line)["words"] for line in output.splitlines())
     return {"works": len(works), "words": words, "workers": workers, "seconds": seconds, "peak MB": megabytes}
 
 

@@ -12,8 +12,9 @@ import statistics
 import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
+
+from timing import Timing, timed
 
 from chiasmus.europarl import sitting_files, sitting_text
 from rhetoric.downloads import fetch
@@ -24,7 +25,7 @@ from ssn_jax.datasets import DATA_SETS
 
 PAIRS = 100_000
 ROBERTA_SAMPLE = 2_000
-SITTINGS = 13  # With the two books, about ten times the length of the novel
+LARGE_WORDS = 6_000_000
 
 # Phrases of one length share a batch, so nothing is spent on padding. Loading the model is not timed.
 ROBERTA = """
@@ -48,17 +49,7 @@ for _ in nlp.pipe(open(sys.argv[2], encoding="utf-8").read().split("\\n\\n")):
 """
 
 
-def timed(*command: object) -> tuple[float, float]:
-    """Wall seconds, and the peak megabytes of the largest process."""
-    start = time.perf_counter()
-    with subprocess.Popen(list(map(str, command)), stdout=subprocess.DEVNULL) as process:
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {command}")
-    return time.perf_counter() - start, usage.ru_maxrss / 1024
-
-
-def metaphor(*arguments: object) -> tuple[float, float]:
+def metaphor(*arguments: object) -> Timing:
     return timed(sys.executable, "-m", "ssn_jax", *arguments)
 
 
@@ -80,18 +71,14 @@ def fresh_cache(folder: Path) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--torch-python", default=sys.executable, help="a Python that has PyTorch")
-    parser.add_argument(
-        "--large", action="store_true", help="only a million pairs, and ten novels' worth of text"
-    )
+    parser.add_argument("--large", action="store_true", help="only a million pairs, and 6 million words")
     args = parser.parse_args()
     rows = []
 
-    def report(task: str, measured: tuple[float, float], baseline: float | None = None) -> None:
-        seconds, megabytes = measured
+    def report(task: str, measured: Timing, baseline: float | None = None) -> None:
+        seconds, megabytes, _ = measured
         ratio = baseline and baseline / seconds
-        rows.append(
-            {"task": task, "seconds": seconds, "MB": round(megabytes), "baseline": baseline, "ratio": ratio}
-        )
+        rows.append({"task": task, "seconds": seconds, "MB": megabytes, "baseline": baseline, "ratio": ratio})
 
     with tempfile.TemporaryDirectory() as name:
         folder, novel = Path(name), fetch("river-war/4943-8.txt")
@@ -101,13 +88,16 @@ def main() -> None:
                 "score, 1,000,000 pairs",
                 metaphor("score", "--file", write_pairs(folder / "pairs.txt", 10 * PAIRS)),
             )
-            (works := folder / "works").mkdir()
-            for path in sitting_files(training=True)[:SITTINGS]:
-                (works / f"{path.stem}.txt").write_text(sitting_text(path), encoding="utf-8")
-            report("find, Europarl and two books", metaphor("find", works, novel, fetch("holmes/cano.txt")))
+            days = map(sitting_text, [*sitting_files(training=True), *sitting_files(training=False)])
+            words, large = 0, folder / "large.txt"
+            with large.open("w", encoding="utf-8") as file:
+                while words < LARGE_WORDS:
+                    file.write((day := next(days)) + "\n\n")
+                    words += len(day.split())
+            report("find, 6 million words in one file", metaphor("find", large))
         else:
             runs = [metaphor("score", "bitter memory") for _ in range(5)]
-            report("score, one phrase", (statistics.median(seconds for seconds, _ in runs), runs[0][1]))
+            report("score, one phrase", statistics.median_low(runs))
             pairs = write_pairs(folder / "pairs.txt", PAIRS)
             sample = subprocess.check_output([args.torch_python, "-c", ROBERTA, pairs, str(ROBERTA_SAMPLE)])
             report(
@@ -117,7 +107,7 @@ def main() -> None:
             )
             report("find, a page", metaphor("find", Path(__file__).parents[1] / "samples" / "story.txt"))
             (plain := folder / "novel.txt").write_text(read_document(novel).normal, encoding="utf-8")
-            parsing, _ = timed(sys.executable, "-c", SPACY, spacy_model_path("en_core_web_sm"), plain)
+            parsing, *_ = timed(sys.executable, "-c", SPACY, spacy_model_path("en_core_web_sm"), plain)
             report("find, The River War, one process", metaphor("find", novel, "--workers", 1), parsing)
             fresh_cache(folder)
             report("find, The River War", metaphor("find", novel), parsing)

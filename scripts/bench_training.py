@@ -8,14 +8,12 @@ timed as a whole process, start-up included, with downloads and caches in place.
 
 import argparse
 import json
-import os
-import subprocess
 import sys
 import tempfile
-import time
 from pathlib import Path
 
 import numpy as np
+from timing import timed
 
 from rhetoric.results import format_table, read_results
 from ssn_jax.datasets import load_split
@@ -24,17 +22,6 @@ from ssn_jax.views import encode, fit_views, take
 
 VIEWS = {"tsv_skipgram": ["skipgram"], "tsv_fusion": ["skipgram", "attribute"]}
 BASELINES = [("tsv_skipgram", "dense"), ("tsv_fusion", "low-rank"), ("tsv_fusion", "dense")]
-
-
-def timed(command: list[str]) -> tuple[float, float, str]:
-    """Seconds, peak memory in GB, and standard output."""
-    started = time.perf_counter()
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        output = process.stdout.read()
-        _, status, usage = os.wait4(process.pid, 0)
-    if status:
-        sys.exit(f"failed: {' '.join(command)}")
-    return time.perf_counter() - started, usage.ru_maxrss / 1e6, output
 
 
 def train_command(experiment: str, folder: Path, *overrides: str) -> list[str]:
@@ -64,14 +51,14 @@ def main() -> None:
         folder = Path(scratch)
         for experiment in VIEWS:
             shortest = train_command(experiment, folder, "seeds=1", "training.max_epochs=1")
-            timed(shortest)
-            start_up = timed(shortest)[0]
-            seconds, memory, _ = timed(train_command(experiment, folder, f"seeds={args.seeds}"))
+            timed(*shortest)
+            start_up = timed(*shortest)[0]
+            seconds, memory, _ = timed(*train_command(experiment, folder, f"seeds={args.seeds}"))
             ours[experiment] = seconds
             measured = {
                 "seeds": args.seeds,
                 "seconds": seconds,
-                "GB": memory,
+                "MB": memory,
                 "F1": read_results(folder)[0]["f1"],
             }
             rows.append({"system": experiment, "program": "ssn_jax", **measured, "one-epoch run": start_up})
@@ -79,10 +66,8 @@ def main() -> None:
             export(experiment, form == "dense", folder / "inputs.npz")
             baseline = Path(__file__).with_name("torch_baseline.py")
             seeds = (args.dense_seeds or args.seeds) if (experiment, form) == BASELINES[-1] else args.seeds
-            seconds, memory, output = timed(
-                [args.torch_python, str(baseline), str(folder / "inputs.npz"), str(seeds)]
-            )
-            measured = {"seeds": seeds, "seconds": seconds, "GB": memory, "F1": json.loads(output)["f1"]}
+            seconds, memory, output = timed(args.torch_python, baseline, folder / "inputs.npz", seeds)
+            measured = {"seeds": seeds, "seconds": seconds, "MB": memory, "F1": json.loads(output)["f1"]}
             ratio = seconds * args.seeds / seeds / ours[experiment]
             rows.append(
                 {"system": experiment, "program": f"PyTorch, {form}", **measured, "times ours": ratio}

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from bench_training import timed
+from timing import timed
 
 from rhetoric.results import format_table
 from ssn_jax.datasets import RESOURCES
@@ -51,8 +51,8 @@ def main() -> None:
         }
         rows = []
         for name, command in commands.items():
-            seconds, memory, _ = timed(command)
-            rows.append({"job": name, "seconds": seconds, "GB": memory})
+            seconds, memory, _ = timed(*command)
+            rows.append({"job": name, "seconds": seconds, "MB": memory})
     print(format_table(rows))
 
 
