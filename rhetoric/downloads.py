@@ -11,6 +11,9 @@ from rhetoric.storage import atomic_path, data_dir
 
 UPSTREAM = "https://raw.githubusercontent.com"
 
+# These sets ask that their terms stay with any copy.
+_TERMS = {"tsv": "tsv/LICENSE.md", "mcrae": "mcrae/ReadMe_Terms_of_Use.txt", "vua-verb": "vua-verb/2541.xml"}
+
 _used: set[Path] = set()
 
 
@@ -29,6 +32,8 @@ def fetch(name: str) -> Path:
     """The local copy of `<set>/<file>`. A file that is already there is used as it is."""
     path = data_dir() / name
     if not path.exists():
+        if (terms := _TERMS.get(name.partition("/")[0], name)) != name:
+            fetch(terms)
         source = _sources()[name]
         url = f"{UPSTREAM}/{source['repo']}/{source['commit']}/{quote(source['path'])}"
         download(url, source["sha256"], path)

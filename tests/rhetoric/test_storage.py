@@ -108,12 +108,18 @@ def server(monkeypatch):
         "sha256": hashlib.sha256(CONTENT).hexdigest(),
     }
     monkeypatch.setattr(downloads, "UPSTREAM", f"http://127.0.0.1:{server.server_port}")
-    monkeypatch.setattr(downloads, "_sources", lambda: {"set/a.txt": source})
+    monkeypatch.setattr(downloads, "_sources", lambda: {"set/a.txt": source, "set/terms.txt": source})
     monkeypatch.setattr(downloads, "_used", set())
     threading.Thread(target=server.serve_forever, args=[0.01]).start()
     yield server
     server.shutdown()
     server.server_close()
+
+
+def test_a_sets_terms_come_with_it(server, monkeypatch, tmp_path):
+    monkeypatch.setattr(downloads, "_TERMS", {"set": "set/terms.txt"})
+    downloads.fetch("set/a.txt")
+    assert (tmp_path / "data/set/terms.txt").exists()
 
 
 def test_a_file_is_downloaded_once_and_its_checksum_recorded(server):
