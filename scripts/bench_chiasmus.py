@@ -19,7 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import yaml
-from timing import timed
+from timing import SPACY_ALONE, timed, write_large_text
 
 from chiasmus.europarl import sitting_files, sitting_text
 from rhetoric.downloads import fetch
@@ -28,25 +28,6 @@ from rhetoric.storage import CONF_DIR
 
 SPEECH = Path(__file__).parents[1] / "samples" / "speech.txt"
 LOOPED_VECTORS = 100
-# Paragraph by paragraph, and without the entity recogniser, which no chiasmus finder needs.
-SPACY_ALONE = """
-import sys, spacy
-from rhetoric.pretrained import spacy_model_path
-nlp = spacy.load(spacy_model_path("en_core_web_sm"), exclude=["ner"])
-text = open(sys.argv[1], encoding="utf-8").read()
-paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\\n\\n")]
-for doc in nlp.pipe(paragraphs, batch_size=64):
-    pass
-"""
-PYTHON_FUNCTION = "import sys, chiasmus; chiasmus.find_in_text(open(sys.argv[1], encoding='utf-8').read())"
-COMPONENT = """
-import sys, spacy
-nlp = spacy.blank("en")
-nlp.add_pipe("chiasmus")
-text = open(sys.argv[1], encoding="utf-8").read()
-nlp.max_length = len(text)
-nlp(text)
-"""
 
 
 def run(name: str, cache: Path, *arguments: object, cold: bool = True) -> Row:
@@ -168,13 +149,7 @@ def grid_rows() -> list[Row]:
 
 def sizes(cache: Path) -> list[Row]:
     large, repetitive, dense = cache / "large.txt", cache / "repetitive.txt", cache / "dense.txt"
-    words = 0
-    with large.open("w", encoding="utf-8") as file:
-        for path in (*sitting_files(training=True), *sitting_files(training=False)):
-            if words < 6_000_000:
-                text = sitting_text(path)
-                words += len(text.split())
-                file.write(text + "\n\n")
+    words = write_large_text(large)
     repetitive.write_text("love hate " * 100_000)
     dense.write_text("We work to rest and rest to work. " * 10_000)
     size = f"{words / 1e6:.1f} million words"

@@ -14,18 +14,15 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import Timing, timed
+from timing import SPACY_ALONE, Timing, timed, write_large_text
 
-from chiasmus.europarl import sitting_files, sitting_text
 from rhetoric.downloads import fetch
-from rhetoric.pretrained import spacy_model_path
 from rhetoric.readers import read_document
 from rhetoric.results import format_table
 from ssn_jax.datasets import DATA_SETS
 
 PAIRS = 100_000
 ROBERTA_SAMPLE = 2_000
-LARGE_WORDS = 6_000_000
 
 # Phrases of one length share a batch, so nothing is spent on padding. Loading the model is not timed.
 ROBERTA = """
@@ -40,12 +37,6 @@ with torch.inference_mode():
         for batch in torch.tensor(list(group)).split(128):
             model(batch)
 print(time.perf_counter() - start)
-"""
-SPACY = """
-import sys, spacy
-nlp = spacy.load(sys.argv[1], exclude=["ner"])
-for _ in nlp.pipe(open(sys.argv[2], encoding="utf-8").read().split("\\n\\n")):
-    pass
 """
 
 
@@ -88,12 +79,7 @@ def main() -> None:
                 "score, 1,000,000 pairs",
                 metaphor("score", "--file", write_pairs(folder / "pairs.txt", 10 * PAIRS)),
             )
-            days = map(sitting_text, [*sitting_files(training=True), *sitting_files(training=False)])
-            words, large = 0, folder / "large.txt"
-            with large.open("w", encoding="utf-8") as file:
-                while words < LARGE_WORDS:
-                    file.write((day := next(days)) + "\n\n")
-                    words += len(day.split())
+            write_large_text(large := folder / "large.txt")
             report("find, 6 million words in one file", metaphor("find", large))
         else:
             runs = [metaphor("score", "bitter memory") for _ in range(5)]
@@ -107,7 +93,7 @@ def main() -> None:
             )
             report("find, a page", metaphor("find", Path(__file__).parents[1] / "samples" / "story.txt"))
             (plain := folder / "novel.txt").write_text(read_document(novel).normal, encoding="utf-8")
-            parsing, *_ = timed(sys.executable, "-c", SPACY, spacy_model_path("en_core_web_sm"), plain)
+            parsing, *_ = timed(sys.executable, "-c", SPACY_ALONE, plain)
             report("find, The River War, one process", metaphor("find", novel, "--workers", 1), parsing)
             fresh_cache(folder)
             report("find, The River War", metaphor("find", novel), parsing)

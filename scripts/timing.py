@@ -1,4 +1,4 @@
-"""What the benchmarks share: timing a whole process."""
+"""What the benchmarks share: timing a whole process, the spaCy baseline and a large text."""
 
 import os
 import subprocess
@@ -6,6 +6,28 @@ import sys
 import time
 from pathlib import Path
 from typing import NamedTuple
+
+from chiasmus.europarl import sitting_files, sitting_text
+
+# Paragraph by paragraph, and without the entity recogniser, which neither detector needs.
+SPACY_ALONE = """
+import sys, spacy
+from rhetoric.pretrained import spacy_model_path
+nlp = spacy.load(spacy_model_path("en_core_web_sm"), exclude=["ner"])
+text = open(sys.argv[1], encoding="utf-8").read()
+paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\\n\\n")]
+for doc in nlp.pipe(paragraphs, batch_size=64):
+    pass
+"""
+PYTHON_FUNCTION = "import sys, chiasmus; chiasmus.find_in_text(open(sys.argv[1], encoding='utf-8').read())"
+COMPONENT = """
+import sys, spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("chiasmus")
+text = open(sys.argv[1], encoding="utf-8").read()
+nlp.max_length = len(text)
+nlp(text)
+"""
 
 
 class Timing(NamedTuple):
@@ -25,3 +47,14 @@ def timed(*command: object, cache: Path | None = None) -> Timing:
     if status:
         sys.exit(f"failed: {command}")
     return Timing(time.perf_counter() - start, usage.ru_maxrss // 1024, output)
+
+
+def write_large_text(path: Path) -> int:
+    """Write 6 million words of Europarl, ten times a long novel, and return the exact count."""
+    words = 0
+    with path.open("w", encoding="utf-8") as file:
+        for sitting in (*sitting_files(training=True), *sitting_files(training=False)):
+            if words < 6_000_000:
+                file.write((text := sitting_text(sitting)) + "\n\n")
+                words += len(text.split())
+    return words
