@@ -28,6 +28,15 @@ from rhetoric.storage import CONF_DIR
 
 SPEECH = Path(__file__).parents[1] / "samples" / "speech.txt"
 LOOPED_VECTORS = 100
+PYTHON_FUNCTION = "import sys, chiasmus; chiasmus.find_in_text(open(sys.argv[1], encoding='utf-8').read())"
+COMPONENT = """
+import sys, spacy
+nlp = spacy.blank("en")
+nlp.add_pipe("chiasmus")
+text = open(sys.argv[1], encoding="utf-8").read()
+nlp.max_length = len(text)
+nlp(text)
+"""
 
 
 def run(name: str, cache: Path, *arguments: object, cold: bool = True) -> Row:

@@ -19,15 +19,6 @@ paragraphs = [" ".join(paragraph.split()) for paragraph in text.split("\\n\\n")]
 for doc in nlp.pipe(paragraphs, batch_size=64):
     pass
 """
-PYTHON_FUNCTION = "import sys, chiasmus; chiasmus.find_in_text(open(sys.argv[1], encoding='utf-8').read())"
-COMPONENT = """
-import sys, spacy
-nlp = spacy.blank("en")
-nlp.add_pipe("chiasmus")
-text = open(sys.argv[1], encoding="utf-8").read()
-nlp.max_length = len(text)
-nlp(text)
-"""
 
 
 class Timing(NamedTuple):

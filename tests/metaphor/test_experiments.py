@@ -249,12 +249,14 @@ def test_multirun_resumes_and_gives_a_heat_map(run_module, tmp_path, launcher):
 def agent_commands(path, count):
     """What a W&B agent would run. W&B's `sweeps` package shares a name with our folder, hence -P."""
     script = """
-import json, sys, yaml, sweeps
+import json, numpy, sys, yaml, sweeps
 from wandb.sdk.launch.sweeps.utils import create_sweep_command, create_sweep_command_args
+numpy.random.seed(0)
 config = sweeps.SweepConfig(yaml.safe_load(open(sys.argv[1])))
 commands, parts = [], create_sweep_command(config["command"])
 for run in sweeps.next_runs(config, [], validate=True, n=int(sys.argv[2])):
-    arguments = create_sweep_command_args({"args": run.config}) | {"env": ["/usr/bin/env"]}
+    sent = json.loads(json.dumps(run.config, default=lambda value: value.item()))
+    arguments = create_sweep_command_args({"args": sent}) | {"env": ["/usr/bin/env"]}
     macros = {"${" + name + "}": value for name, value in arguments.items()}
     commands.append([word for part in parts for word in macros.get(part, [part])])
 print(json.dumps(commands))
