@@ -51,7 +51,7 @@ def lay_over(words: Words, tokens: Tokens) -> Syntax:
     word_of = (np.searchsorted(words.start, tokens.start, side="right") - 1).clip(0).astype(np.int32)
     # spaCy cuts "self-made" in three. The piece whose head lies outside speaks for the word.
     node = np.searchsorted(tokens.end, words.start, side="right").astype(np.int32)
-    parsed = np.append(tokens.start, np.iinfo(np.int32).max)[node] < words.end
+    parsed = np.append(tokens.start, np.int32(np.iinfo(np.int32).max))[node] < words.end
     top = (word_of[tokens.head] != word_of) | (tokens.head == own)
     node[word_of[top]] = own[top]
     node = node[parsed]
