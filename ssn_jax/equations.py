@@ -7,6 +7,8 @@ saved model (`model.py`), where importing JAX would take five times as long as s
 from collections.abc import Sequence
 from typing import Any, Protocol
 
+import numpy as np
+
 from ssn_jax.metrics import THRESHOLD
 from ssn_jax.settings import NetworkSettings
 
@@ -78,5 +80,5 @@ def fusion(layers: Layers, scores: Sequence[Array]) -> Array:
     """
     if len(scores) == 1:
         return scores[0]
-    weights = layers.softmax(layers.xp.append(layers.weight("fusion", (len(scores) - 1,)), 0.0))
+    weights = layers.softmax(layers.xp.append(layers.weight("fusion", (len(scores) - 1,)), np.float32(0)))
     return sum(weight * score for weight, score in zip(weights, scores, strict=True))
