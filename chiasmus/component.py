@@ -72,8 +72,9 @@ def make_chiasmus(
 ) -> ChiasmusComponent:
     """Keeps the figures that reach the threshold (by default the ranker's own), or else the `top` best."""
     from chiasmus.candidates import DEFAULT_WINDOW
-    from chiasmus.detector import ChiasmusDetector, check_top
+    from chiasmus.detector import ChiasmusDetector
     from chiasmus.ranker import load_ranker
+    from rhetoric.hits import check_top
 
     ranker = load_ranker(model)
     ranker = ranker if threshold is None else replace(ranker, threshold=threshold)

@@ -14,7 +14,7 @@ from chiasmus.features import FEATURES
 from chiasmus.ranker import Ranker, load_ranker
 from rhetoric.document import Document
 from rhetoric.errors import UserError
-from rhetoric.hits import Hit, Reason, make_hit
+from rhetoric.hits import Hit, Reason, check_top, make_hit
 from rhetoric.parsing import PARSER_KEY
 from rhetoric.passages import split_passages
 from rhetoric.readers import document_from_text
@@ -102,12 +102,6 @@ def code_key() -> str:
     """Changes with the parser, and with any edit to this package's code or word lists."""
     files = (path for pattern in ("*.py", "*.txt") for path in sorted(Path(__file__).parent.rglob(pattern)))
     return digest(PARSER_KEY, *files)
-
-
-def check_top(top: int | None) -> int | None:
-    if top is not None and top < 1:
-        raise UserError(f"top must be at least 1, not {top}")
-    return top
 
 
 def find(

@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 
 from chiasmus.features import FEATURES
 from rhetoric.decoding import decode
-from rhetoric.errors import UserError
+from rhetoric.errors import UserError, newer_format
 from rhetoric.storage import CONF_DIR, write_text
 
 FORMAT = 1
@@ -133,9 +133,7 @@ def _read(path: Path) -> dict[str, Any]:
     if not isinstance(content, dict) or not isinstance(content.get("format"), int):
         raise UserError(not_ours)
     if content["format"] > FORMAT:
-        raise UserError(
-            f"{path}: format {content['format']} is newer than this release reads; upgrade Rhetoric"
-        )
+        raise newer_format(path, content["format"])
     if unknown := [key for key in content if key not in _KEYS]:
         raise UserError(f"{path}: unknown key {unknown[0]}; the keys are {', '.join(_KEYS)}")
     if not isinstance(content.get("weights") or {}, dict):

@@ -10,6 +10,11 @@ class UserError(Exception):
     """Bad input or settings. The message is one line: the file, the place and the fix."""
 
 
+def newer_format(place: object, found: object) -> UserError:
+    """The refusal of a stored file that a later release wrote."""
+    return UserError(f"{place}: format {found} is newer than this release reads; upgrade Rhetoric")
+
+
 @contextmanager
 def friendly_errors() -> Iterator[None]:
     """End the command with one line and a non-zero status where a traceback would not help."""

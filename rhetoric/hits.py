@@ -6,6 +6,7 @@ from itertools import pairwise
 from typing import Any, Protocol
 
 from rhetoric.document import Document, Location
+from rhetoric.errors import UserError
 
 # How much is kept on each side of a passage, for the review page.
 _CONTEXT_CHARS = 160
@@ -189,3 +190,9 @@ def _trim(
     while end > last and normal[end - 1].isspace():
         end -= 1
     return int(start), int(end)
+
+
+def check_top(top: int | None) -> int | None:
+    if top is not None and top < 1:
+        raise UserError(f"top must be at least 1, not {top}")
+    return top

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 from pathlib import Path, PurePosixPath
 
-from rhetoric.errors import UserError
+from rhetoric.errors import UserError, newer_format
 from rhetoric.hits import split_at_marks
 from rhetoric.normalising import letters_of
 from rhetoric.tables import Header, find_header, read_table
@@ -198,9 +198,7 @@ def _header(path: Path) -> Header | None:
 def _label(cells: dict[str, str], file: Path, file_line: int) -> Label:
     place = f"{file}, line {file_line}"
     if (_whole_number(cells.get("format", "")) or 0) > FORMAT:
-        raise UserError(
-            f"{place}: format {cells['format']} is newer than this release reads; upgrade Rhetoric"
-        )
+        raise newer_format(place, cells["format"])
     verdict = _VERDICT_OF.get(cells["label"].casefold())
     if verdict is None:
         raise UserError(f"{place}: the label {cells['label'][:40]!r} is not one of {', '.join(VERDICTS)}")

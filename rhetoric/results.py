@@ -7,7 +7,7 @@ from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
-from rhetoric.errors import UserError
+from rhetoric.errors import UserError, newer_format
 from rhetoric.storage import write_text
 
 FORMAT = 1
@@ -36,9 +36,7 @@ def read_versioned(path: Path, newest_format: int) -> dict[str, Any]:
     except (ValueError, KeyError, TypeError) as error:
         raise UserError(f"{path}: damaged, or not written by Rhetoric; copy or make it again") from error
     if too_new:
-        raise UserError(
-            f"{path}: format {content['format']} is newer than this release reads; upgrade Rhetoric"
-        )
+        raise newer_format(path, content["format"])
     return content
 
 

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from rhetoric.document import Document
 from rhetoric.errors import UserError
-from rhetoric.hits import Hit, Reason, make_hit
+from rhetoric.hits import Hit, Reason, check_top, make_hit
 from rhetoric.parsing import PARSER_KEY, parse
 from rhetoric.readers import document_from_text
 from rhetoric.storage import digest
@@ -170,7 +170,6 @@ def find_in_text(
     text: str, *, model: ModelName = "default", top: int | None = 20, threshold: float | None = None
 ) -> list[Hit]:
     """The best metaphors in a string. Offsets point into it. `top=None` gives all from the threshold up."""
-    if top is not None and top < 1:
-        raise UserError(f"top must be at least 1, not {top}")
+    check_top(top)
     hits = MetaphorDetector.load(model, threshold).find(document_from_text(text), top=top or 0, workers=1)
     return [replace(hit, rank=rank) for rank, hit in enumerate(hits[:top], 1)]

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rhetoric.errors import UserError
+from rhetoric.errors import UserError, newer_format
 from rhetoric.storage import Arrays, load_arrays, save_arrays
 from ssn_jax.embeddings import unknown_words, word_vectors
 from ssn_jax.equations import fusion, phrase_vector, similarity
@@ -133,9 +133,7 @@ def load_model(path: Path | str) -> Model:
         raise UserError(f"{path}: not a metaphor model; name a training run's folder or its {MODEL_FILE}")
     header = json.loads(str(arrays["header"]))
     if header["format"] > FORMAT:
-        raise UserError(
-            f"{path}: format {header['format']} is newer than this release reads; upgrade Rhetoric"
-        )
+        raise newer_format(path, header["format"])
     settings = settings_from_dict(header["settings"])
     file = settings.vectors.file
     if (file and not Path(file).exists()) or word_vectors(settings.vectors).key != header["vectors"]:

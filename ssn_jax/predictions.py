@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from rhetoric.errors import UserError
+from rhetoric.errors import newer_format
 from rhetoric.storage import load_arrays, save_arrays
 from ssn_jax.metrics import measure
 
@@ -41,7 +41,5 @@ def load_predictions(run_dir: Path, name: str) -> Predictions | None:
         return None
     arrays = load_arrays(path)
     if arrays["format"] > FORMAT:
-        raise UserError(
-            f"{path}: format {arrays['format']} is newer than this release reads; upgrade Rhetoric"
-        )
+        raise newer_format(path, arrays["format"])
     return Predictions(*(arrays[field.name] for field in fields(Predictions)))
