@@ -1,6 +1,5 @@
 """The chiasmus detector behind `chiasmus find`, the Python functions and the spaCy component."""
 
-import functools
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -47,7 +46,7 @@ class ChiasmusDetector:
     @property
     def key(self) -> str:
         settings = self.ranker.match, sorted(self.ranker.weights.items()), self.window, self.exhaustive
-        return digest(code_key(), settings)
+        return digest(PARSER_KEY, settings)
 
     def find(self, document: Document, *, top: int, workers: int = 1) -> list[Hit]:
         """The `top` best figures and all that reach the threshold, best first."""
@@ -95,13 +94,6 @@ class ChiasmusDetector:
             if value
         ]
         return sorted(reasons, key=lambda reason: -reason.contribution)
-
-
-@functools.cache
-def code_key() -> str:
-    """Changes with the parser, and with any edit to this package's code or word lists."""
-    files = (path for pattern in ("*.py", "*.txt") for path in sorted(Path(__file__).parent.rglob(pattern)))
-    return digest(PARSER_KEY, *files)
 
 
 def find(

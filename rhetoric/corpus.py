@@ -17,7 +17,7 @@ from rhetoric.labels import Label
 from rhetoric.readers import read_work
 from rhetoric.sources import Sources, list_sources
 from rhetoric.workers import Job, run_locally, run_on_dask
-from rhetoric.works import Search, Searched, Skipped, Work, code_key, search_work
+from rhetoric.works import Search, Searched, Skipped, Work, search_work
 
 # Starting a process and its models takes as long as searching this much text.
 _WORKER_START_BYTES = 300_000
@@ -70,7 +70,7 @@ def find_in_files(
         if value is not None and value < 1:
             raise UserError(f"{name} must be at least 1, not {value}")
     sources = paths if isinstance(paths, Sources) else list_sources(paths)
-    search = Search(detector, top, encoding and check_encoding(encoding), assume_english, code_key(detector))
+    search = Search(detector, top, encoding and check_encoding(encoding), assume_english)
     ranking: list[tuple[Hit, Label | None]] = []
     works, skipped, anchored = [], [], set()
     for result in _search_all(search, sources, labels, workers or usable_cores(), dask):

@@ -21,6 +21,7 @@ from omegaconf.errors import ConfigKeyError, OmegaConfBaseException
 from rhetoric import tracking
 from rhetoric.downloads import take_input_checksums
 from rhetoric.errors import UserError, friendly_errors
+from rhetoric.fingerprint import code_record
 from rhetoric.results import Row, write_json, write_results, write_tables
 from rhetoric.storage import CONF_DIR, staged_folder, write_text
 
@@ -74,6 +75,7 @@ def _record(run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_
             versions = {name: metadata.version(name) for name in _RECORDED_PACKAGES}
             provenance = {
                 "format": 1,
+                "code": code_record(),
                 "versions": {"python": platform.python_version(), **versions},
                 "data_sha256": take_input_checksums(),
                 "seconds": round(time.perf_counter() - started, 1),

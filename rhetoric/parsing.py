@@ -17,16 +17,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from rhetoric.errors import UserError
+from rhetoric.cache import entry_path, load_entry, save_entry
 from rhetoric.passages import split_passages
 from rhetoric.pretrained import MODEL_VERSION, spacy_model_path
-from rhetoric.storage import cache_dir, digest, load_arrays, save_arrays
+from rhetoric.storage import digest
 from rhetoric.tokens import STRING_FIELDS, Column, Indices, Mask, Tokens
 from rhetoric.workers import map_locally
 
 MODEL = "en_core_web_sm"
-# Goes into every cache key that depends on a parse. Raise the last number when parses come out differently.
-PARSER_KEY = f"{MODEL}-{MODEL_VERSION} spacy-{version('spacy').rpartition('.')[0]} 1"
+# Goes into every cache key that depends on a parse.
+PARSER_KEY = f"{MODEL}-{MODEL_VERSION} spacy-{version('spacy').rpartition('.')[0]}"
 
 _MEAN_CHUNK_PASSAGES = 1024
 _MAX_CHUNK_CHARS = 200_000
@@ -56,7 +56,7 @@ def parse(text: str, *, workers: int = 1, spans: Indices | None = None) -> Token
         if wanted[first:last].any():
             start, end = int(passages[first, 0]), int(passages[last - 1, 1])
             own_text, own_passages = text[start:end], passages[first:last] - start
-            entry = cache_dir() / "parses" / f"{digest(PARSER_KEY, own_text, own_passages)}.npz"
+            entry = entry_path("parses", __name__, digest(PARSER_KEY, own_text, own_passages))
             starts.append(start)
             chunks.append(_Chunk(own_text, own_passages, wanted[first:last], entry))
 
@@ -150,14 +150,12 @@ def _save(chunk: _Chunk, parsed: Mask, tokens: Tokens) -> None:
         [*(getattr(tokens, name) for name in _NUMBER_FIELDS), *(column.ids for column in columns)]
     )
     strings = np.frombuffer(json.dumps([column.values for column in columns]).encode(), np.uint8)
-    save_arrays(chunk.entry, {"parsed": parsed, "table": table, "strings": strings})
+    save_entry(chunk.entry, {"parsed": parsed, "table": table, "strings": strings})
 
 
 def _load(chunk: _Chunk) -> tuple[Mask, Tokens]:
     """Which passages the cache holds, and their tokens. A damaged entry holds none."""
-    try:
-        entry = load_arrays(chunk.entry)
-    except (FileNotFoundError, UserError):
+    if (entry := load_entry(chunk.entry)) is None:
         return np.zeros(len(chunk.passages), bool), Tokens.from_rows([])
     numbers, ids = np.split(entry["table"], [len(_NUMBER_FIELDS)])
     columns = map(Column, ids, map(tuple, json.loads(entry["strings"].tobytes())))

@@ -4,8 +4,8 @@ import os
 import tempfile
 import uuid
 import zipfile
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -123,13 +123,3 @@ def load_arrays(path: Path) -> Arrays:
                 return dict(archive)
         except (zipfile.BadZipFile, ValueError, EOFError, OSError, RuntimeError) as error:
             raise UserError(f"{path}: damaged, or not an .npz file; copy or make it again") from error
-
-
-def cached_arrays(kind: str, key: str, build: Callable[[], Mapping[str, np.ndarray]]) -> Arrays:
-    """What `build` returns, from the cache where a sound entry is there."""
-    path = cache_dir() / kind / f"{key}.npz"
-    with suppress(FileNotFoundError, UserError):
-        return load_arrays(path)
-    arrays = dict(build())
-    save_arrays(path, arrays)
-    return arrays

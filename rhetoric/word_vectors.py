@@ -9,8 +9,9 @@ from dataclasses import dataclass
 import numpy as np
 import xxhash
 
+from rhetoric.cache import cached_arrays
 from rhetoric.pretrained import MODEL_VERSION, spacy_model_path
-from rhetoric.storage import Arrays, cached_arrays
+from rhetoric.storage import Arrays
 
 DEFAULT_VECTORS = "en_core_web_lg"
 

@@ -1,7 +1,6 @@
 """One work: searching it, and its row in the table of works."""
 
 import json
-import sys
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
@@ -11,13 +10,15 @@ from typing import Any
 import numpy as np
 
 from rhetoric.anchoring import anchor_labels
+from rhetoric.cache import cached_arrays
 from rhetoric.document import Document
 from rhetoric.errors import UserError
+from rhetoric.fingerprint import source_key
 from rhetoric.hits import Detector, Hit
 from rhetoric.labels import Label
 from rhetoric.language import check_english
 from rhetoric.readers import document_from_bytes
-from rhetoric.storage import cached_arrays, digest
+from rhetoric.storage import digest
 
 RATE_WORDS = 100_000
 SPREAD_BINS = 100
@@ -74,7 +75,6 @@ class Search:
     top: int | None
     encoding: str | None
     assume_english: bool
-    code_key: str
 
 
 @dataclass(frozen=True)
@@ -143,12 +143,6 @@ def search_work(
     return Searched(work, listed, hit_labels, [found.label for found in anchored])
 
 
-def code_key(detector: Detector) -> str:
-    """Changes with the detector's code and ours, so that an edited feature never gives yesterday's hits."""
-    files = (__file__, getattr(sys.modules.get(type(detector).__module__), "__file__", None))
-    return digest(*(path for file in files if file for path in sorted(Path(file).parent.glob("[!.]*.py"))))
-
-
 def _read(data: bytes, source: str, encoding: str | None) -> Document:
     try:
         return document_from_bytes(data, source, encoding=encoding)
@@ -170,6 +164,13 @@ def _find(search: Search, document: Document, workers: int) -> list[Hit]:
         hits = detector.find(document, top=top, workers=workers)
         return {"json": np.frombuffer(json.dumps([hit.to_json() for hit in hits]).encode(), np.uint8)}
 
-    key = digest(search.code_key, detector.name, detector.key, detector.threshold, top, document.key)
+    key = digest(
+        source_key(type(detector).__module__),
+        detector.name,
+        detector.key,
+        detector.threshold,
+        top,
+        document.key,
+    )
     saved = json.loads(cached_arrays("hits", key, find)["json"].tobytes())
     return [replace(Hit.from_json(fields), source=document.source) for fields in saved]

@@ -9,9 +9,10 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rhetoric.cache import cached_arrays
 from rhetoric.downloads import fetch
 from rhetoric.errors import UserError
-from rhetoric.storage import Arrays, cached_arrays, digest
+from rhetoric.storage import Arrays, digest
 from ssn_jax.embeddings import word_vectors
 from ssn_jax.settings import VectorSettings
 
@@ -46,7 +47,7 @@ def fit_concreteness(settings: VectorSettings) -> Arrays:
         names = ("hidden", "output", "hidden_bias", "output_bias")
         return dict(zip(names, [*regression.coefs_, *regression.intercepts_], strict=True))
 
-    return cached_arrays("concreteness", digest(vectors.key, path, _REGRESSION), build)
+    return cached_arrays("concreteness", digest(vectors.key, path), build)
 
 
 def predict_concreteness(settings: VectorSettings, fitted: Arrays, words: Sequence[str]) -> np.ndarray:

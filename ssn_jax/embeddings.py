@@ -7,9 +7,10 @@ from pathlib import Path
 
 import numpy as np
 
+from rhetoric.cache import cached_arrays
 from rhetoric.downloads import fetch
 from rhetoric.errors import UserError
-from rhetoric.storage import Arrays, cached_arrays, digest
+from rhetoric.storage import Arrays, digest
 from rhetoric.word_vectors import WordVectors, default_vectors
 from ssn_jax.settings import VectorSettings, require
 from ssn_jax.vector_files import read_vectors
@@ -51,7 +52,7 @@ def fit_reduction(settings: VectorSettings) -> Arrays:
         matrix = principal_axes(sample, settings.dimensions)
         return {"matrix": matrix, "offset": -mean @ matrix}
 
-    return cached_arrays("reductions", digest(vectors.key, settings.dimensions, Path(__file__)), build)
+    return cached_arrays("reductions", digest(vectors.key, settings.dimensions), build)
 
 
 def principal_axes(centred: np.ndarray, count: int | None) -> np.ndarray:
@@ -101,9 +102,7 @@ def fit_attributes(settings: VectorSettings) -> Arrays:
         fitted = {"matrix": scale * matrix @ columns, "offset": scale * offset @ columns, "basis": columns.T}
         return {name: np.ascontiguousarray(array, np.float32) for name, array in fitted.items()}
 
-    key = digest(
-        word_vectors(settings).key, settings.dimensions, settings.attribute_rank, norms, Path(__file__)
-    )
+    key = digest(word_vectors(settings).key, settings.dimensions, settings.attribute_rank, norms)
     return cached_arrays("attributes", key, build)
 
 

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 from tqdm import tqdm
 
+from rhetoric.cache import entry_path
 from rhetoric.errors import UserError
-from rhetoric.storage import cache_dir
+from rhetoric.storage import digest
 
 if TYPE_CHECKING:
     from tokenizers import CompiledTokenizer
@@ -26,7 +27,6 @@ ENCODERS = {
     "roberta": ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
 }
 LAYERS = (2, 4, 6, 8, 10, 12)  # All are cached together, so a sweep over layers encodes nothing twice.
-CACHE_FORMAT = 1
 _OPENING_ID, _CLOSING_ID = 0, 2  # <s> and </s> in both vocabularies
 _SPANS_PER_COMMIT = 1000
 _SCHEMA = (
@@ -48,7 +48,7 @@ def encode_spans(spans: Sequence[Span], *, encoder: str, layers: Sequence[int]) 
         raise UserError(f"There is no encoder {encoder!r}; choose from {', '.join(ENCODERS)}.")
     if not layers or not set(layers) <= set(LAYERS):
         raise UserError(f"Encoder layers {list(layers)} are not offered; choose from {list(LAYERS)}.")
-    path = cache_dir() / "encodings" / f"{encoder}-{CACHE_FORMAT}.sqlite"
+    path = entry_path("encodings", __name__, digest(ENCODERS[encoder]), ".sqlite")
     path.parent.mkdir(parents=True, exist_ok=True)
     try:
         stored = _fetch_or_encode(path, set(spans), encoder)

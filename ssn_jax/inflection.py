@@ -10,8 +10,9 @@ from functools import cache, lru_cache
 
 import numpy as np
 
+from rhetoric.cache import cached_arrays
 from rhetoric.pretrained import MODEL_VERSION, spacy_model_path
-from rhetoric.storage import Arrays, cached_arrays
+from rhetoric.storage import Arrays
 
 # Entries in their own right that far more often inflect another word, and the reverse.
 _USUALLY_PAST = frozenset(("found", "saw", "fell", "felt", "bore"))

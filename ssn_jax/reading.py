@@ -4,11 +4,12 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from rhetoric.cache import cached_arrays
 from rhetoric.errors import UserError
-from rhetoric.storage import Arrays, cached_arrays, digest
+from rhetoric.storage import Arrays, digest
 from ssn_jax.datasets import DATA_SETS
 from ssn_jax.embeddings import principal_axes
-from ssn_jax.encoder import CACHE_FORMAT, Span, encode_spans
+from ssn_jax.encoder import ENCODERS, Span, encode_spans
 from ssn_jax.pairs import Pair
 from ssn_jax.settings import EncoderSettings
 
@@ -65,7 +66,7 @@ def fit_projections(settings: EncoderSettings) -> Arrays:
                 fitted[f"{side}_axes"] = axes
         return fitted
 
-    return cached_arrays("encoder-projections", digest(settings, reference, CACHE_FORMAT), build)
+    return cached_arrays("encoder-projections", digest(settings, reference, ENCODERS), build)
 
 
 def read(settings: EncoderSettings, fitted: Arrays, spans: Sequence[Span], *, side: str) -> np.ndarray:

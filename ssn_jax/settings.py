@@ -122,7 +122,7 @@ class SystemSettings:
     name: str = "starter"
     seeds: int = 25
     first_seed: int = 0
-    reuse: bool = True
+    reuse: bool | None = None
     views: list[str] = field(default_factory=lambda: ["skipgram"])
     data: DataSettings = field(default_factory=DataSettings)
     vectors: VectorSettings = field(default_factory=VectorSettings)

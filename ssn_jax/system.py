@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from pathlib import Path
 from typing import Any
 
 import flax
@@ -11,9 +10,10 @@ import numpy as np
 import optax
 from flax.traverse_util import flatten_dict
 
+from rhetoric.cache import cached_arrays
 from rhetoric.errors import UserError
 from rhetoric.results import Row
-from rhetoric.storage import Arrays, cached_arrays, digest
+from rhetoric.storage import Arrays, digest
 from ssn_jax.cosine import fit_cosine
 from ssn_jax.datasets import load_split
 from ssn_jax.embeddings import unknown_words
@@ -24,9 +24,6 @@ from ssn_jax.settings import SystemSettings
 from ssn_jax.splits import Split
 from ssn_jax.training import Job, Trained, train
 from ssn_jax.views import Sides, encode, fit_views, group_arrays, ungroup_arrays
-
-# An edit to any of these files may change results, so it stops earlier ones from being reused.
-_TRAINING_CODE = ("equations", "network", "epoch", "training", "cosine", "metrics", "views", "system")
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 
@@ -91,9 +88,17 @@ def words_without_vectors(settings: SystemSettings, split: Split) -> list[str]:
 
 
 def run_system(
-    settings: SystemSettings, *, split: Split | None = None, progress: Progress | None = None
+    settings: SystemSettings,
+    *,
+    split: Split | None = None,
+    progress: Progress | None = None,
 ) -> Result:
-    """Train and test a system, or return the finished result of the same code on the same inputs."""
+    """Train and test a system.
+
+    `settings.reuse=True` returns the finished result of the same source on the same inputs, if there is one.
+    False trains again and keeps the new result. The default, None, leaves the cache alone: code that was
+    patched in Python is not the source on disk.
+    """
     split = split or load_split(settings.data)
     words_without_vectors(settings, split)
     fitted = fit_views(settings)
@@ -107,7 +112,6 @@ def run_system(
         )
 
     examples = [part for fold in split.folds for part in (fold.train, fold.dev, fold.test)]
-    code = [Path(__file__).with_name(f"{name}.py") for name in _TRAINING_CODE]
     backend = (jax.default_backend(), jax.__version__, flax.__version__, optax.__version__)
     key = digest(
         settings.network,
@@ -116,10 +120,9 @@ def run_system(
         labels,
         *jax.tree.leaves(inputs),
         *examples,
-        *code,
         backend,
     )
-    found = cached_arrays("results", key, build) if settings.reuse else build()
+    found = build() if settings.reuse is None else cached_arrays("results", key, build, reuse=settings.reuse)
     dev_scores, test_scores = (found[name].reshape(len(seeds), -1) for name in ("dev_scores", "test_scores"))
     test, dev_f1 = split.pooled("test"), measure(dev_scores, labels[split.pooled("dev")])["f1"]
     phrases = np.array([split.pairs[place].phrase for place in test])

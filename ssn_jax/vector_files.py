@@ -14,9 +14,10 @@ from typing import Any
 
 import numpy as np
 
+from rhetoric.cache import cached_arrays, entry_path
 from rhetoric.downloads import record_input
 from rhetoric.errors import UserError
-from rhetoric.storage import Arrays, atomic_path, cache_dir, cached_arrays, digest
+from rhetoric.storage import Arrays, atomic_path, digest
 from rhetoric.word_vectors import WordVectors, index_words
 
 MAX_DIMENSIONS = 10_000
@@ -37,7 +38,7 @@ def read_vectors(path: Path) -> WordVectors:
 @functools.lru_cache(maxsize=2)
 def _read(path: Path, *_version: int) -> WordVectors:
     key = digest(path)
-    table_path = cache_dir() / "vector-files" / f"{key}.f32"
+    table_path = entry_path("vector-files", __name__, key, ".f32")
     convert = functools.cache(lambda: _convert(path, table_path))
     index = cached_arrays("vector-files", key, convert)
     if not table_path.exists() or digest(table_path) != index["table_digest"]:

@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from chiasmus.features.crossings import Crossings
 from chiasmus.features.registry import feature
 from chiasmus.lexicon import Kind
+from rhetoric.cache import cached_arrays
 from rhetoric.pretrained import spacy_model_path
-from rhetoric.storage import Arrays, cached_arrays
+from rhetoric.storage import Arrays
 from rhetoric.word_vectors import DEFAULT_VECTORS, default_vectors
 
 

@@ -27,7 +27,7 @@ REFERENCE = {"mpnet": [0.0226, -0.0908, -0.0415, 0.0611], "roberta": [0.038, 0.0
 
 @pytest.fixture
 def own_cache(tmp_path, monkeypatch):
-    monkeypatch.setattr(encoder, "cache_dir", lambda: tmp_path)
+    monkeypatch.setenv("RHETORIC_CACHE", str(tmp_path))
     return tmp_path / "encodings"
 
 

@@ -9,12 +9,11 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from rhetoric import downloads
+from rhetoric.cache import cached_arrays, entry_path, save_entry
 from rhetoric.errors import UserError
 from rhetoric.results import read_results, write_tables
 from rhetoric.storage import (
     atomic_path,
-    cache_dir,
-    cached_arrays,
     digest,
     load_arrays,
     save_arrays,
@@ -75,13 +74,13 @@ def test_pickles_are_refused(tmp_path):
 @given(st.integers(0, 10_000), st.sampled_from([0, 1, 16, 255]))
 def test_a_damaged_cache_entry_never_gives_a_wrong_result(place, change):
     arrays = {"a": np.arange(5), "b": np.ones(3)}
-    path = cache_dir() / "kind" / "key.npz"
-    save_arrays(path, arrays)
+    path = entry_path("kind", __name__, "key")
+    save_entry(path, arrays)
     content = bytearray(path.read_bytes())
     content[place % len(content)] ^= change
     path.write_bytes(content if change else content[: place % len(content)])
     np.testing.assert_equal(cached_arrays("kind", "key", lambda: arrays), arrays)
-    np.testing.assert_equal(cached_arrays("kind", "key", pytest.fail), arrays)
+    np.testing.assert_equal(cached_arrays("kind", "key", lambda: pytest.fail("made again")), arrays)
 
 
 def test_digest_keeps_parts_and_shapes_apart():
