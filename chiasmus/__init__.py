@@ -3,7 +3,9 @@
 `find(paths)` and `find_in_text(text)` return the best figures as records.
 """
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from rhetoric import on_first_use
 
 if TYPE_CHECKING:
     from chiasmus.detector import ChiasmusDetector, find, find_in_text, load_ranker
@@ -11,10 +13,4 @@ if TYPE_CHECKING:
 __all__ = ["ChiasmusDetector", "find", "find_in_text", "load_ranker"]
 
 
-def __getattr__(name: str) -> Any:
-    # Loaded on first use: `chiasmus --help` imports this package, and so does every spaCy pipeline.
-    if name not in __all__:
-        raise AttributeError(f"module 'chiasmus' has no attribute {name!r}")
-    from chiasmus import detector
-
-    return getattr(detector, name)
+__getattr__ = on_first_use(__name__, **dict.fromkeys(__all__, "detector"))

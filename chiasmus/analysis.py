@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from chiasmus.candidates import Candidates, find_candidates
 from chiasmus.features import feature_matrix
-from chiasmus.lexicon import Kind
 from chiasmus.syntax import Syntax, lay_over
-from chiasmus.words import Words, split_words
-from rhetoric.parsing import parse
-from rhetoric.tokens import Indices
+from rhetoric.parse.cached import parse
+from rhetoric.text.arrays import Indices
+from rhetoric.text.word_classes import Kind
+from rhetoric.text.words import Words, split_words
 
 
 @dataclass(frozen=True)

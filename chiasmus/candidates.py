@@ -5,9 +5,8 @@ from collections.abc import Iterator
 import numpy as np
 from numpy.typing import NDArray
 
-from chiasmus.arrays import next_equal, ranges
 from rhetoric.errors import UserError
-from rhetoric.tokens import Indices
+from rhetoric.text.arrays import Indices, next_equal, ranges
 
 # Token indices of A, B, B' and A', shaped (4, candidates) and ordered by A.
 Candidates = NDArray[np.int32]

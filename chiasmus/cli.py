@@ -1,11 +1,9 @@
 """The `chiasmus` command."""
 
 import argparse
-import sys
 from collections.abc import Sequence
 
-from rhetoric.errors import friendly_errors
-from rhetoric.find_command import add_find_arguments, run_find
+from rhetoric.cli.options import add_find_arguments, run_command
 
 _SCOPE = (
     "Finds chiasmus of repeated words (antimetabole) in English: two words that come back in reverse order, "
@@ -42,24 +40,21 @@ def main(argv: Sequence[str] | None = None) -> None:
     features.set_defaults(run=_features)
     features.add_argument("--model", default="default", metavar="NAME_OR_PATH", help=_MODEL_HELP)
 
-    args = parser.parse_args(argv)
-    with friendly_errors():
-        sys.exit(args.run(args))
+    run_command(parser, argv)
 
 
 def _find(args: argparse.Namespace) -> int:
-    from chiasmus.candidates import DEFAULT_WINDOW
-    from chiasmus.detector import ChiasmusDetector
-    from chiasmus.ranker import load_ranker
+    from chiasmus.detector import load_detector
+    from rhetoric.cli.find import run_find
 
-    window = DEFAULT_WINDOW if args.window is None else args.window
-    return run_find(args, ChiasmusDetector(load_ranker(args.model), window, args.exhaustive))
+    detector = load_detector(args.model, args.threshold, window=args.window, exhaustive=args.exhaustive)
+    return run_find(args, [detector])
 
 
 def _features(args: argparse.Namespace) -> int:
     from chiasmus.features import FEATURES
     from chiasmus.ranker import load_ranker
-    from rhetoric.results import format_table
+    from rhetoric.render.records import format_table
 
     weights = load_ranker(args.model).weights
     rows = [

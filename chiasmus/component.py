@@ -5,7 +5,7 @@ Every spaCy pipeline on the machine imports this module through its entry point,
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
 from spacy.language import Language
@@ -13,8 +13,6 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 if TYPE_CHECKING:
     from chiasmus.detector import ChiasmusDetector
-
-_WORD_LABELS = ("A", "B", "B'", "A'")
 
 
 @dataclass(frozen=True)
@@ -43,9 +41,7 @@ class ChiasmusComponent:
             doc, name=self.spans_key, spans=figures, attrs={"scores": [hit.score for hit in hits]}
         )
         doc.spans[f"{self.spans_key}_words"] = [
-            span(word.start, word.end, label)
-            for hit in hits
-            for word, label in zip(hit.words, _WORD_LABELS, strict=True)
+            span(word.start, word.end, word.role) for hit in hits for word in hit.words
         ]
         return doc
 
@@ -71,12 +67,8 @@ def make_chiasmus(
     spans_key: str,
 ) -> ChiasmusComponent:
     """Keeps the figures that reach the threshold (by default the ranker's own), or else the `top` best."""
-    from chiasmus.candidates import DEFAULT_WINDOW
-    from chiasmus.detector import ChiasmusDetector
-    from chiasmus.ranker import load_ranker
-    from rhetoric.hits import check_top
+    from chiasmus.detector import load_detector
+    from rhetoric.corpus import check_counts
 
-    ranker = load_ranker(model)
-    ranker = ranker if threshold is None else replace(ranker, threshold=threshold)
-    detector = ChiasmusDetector(ranker, DEFAULT_WINDOW if window is None else window)
-    return ChiasmusComponent(detector, check_top(top), spans_key)
+    check_counts(top=top)
+    return ChiasmusComponent(load_detector(model, threshold, window=window), top, spans_key)

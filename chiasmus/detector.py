@@ -1,7 +1,6 @@
 """The chiasmus detector behind `chiasmus find`, the Python functions and the spaCy component."""
 
-from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -10,14 +9,18 @@ import numpy as np
 from chiasmus.analysis import Analysis
 from chiasmus.candidates import DEFAULT_WINDOW, TooManyCandidates, check_window
 from chiasmus.features import FEATURES
-from chiasmus.ranker import Ranker, load_ranker
-from rhetoric.document import Document
-from rhetoric.errors import UserError
-from rhetoric.hits import Hit, Reason, check_top, make_hit
-from rhetoric.parsing import PARSER_KEY
-from rhetoric.passages import split_passages
-from rhetoric.readers import document_from_text
-from rhetoric.storage import digest
+from chiasmus.ranker import load_ranker
+from rhetoric.corpus import Paths, hits_in_files, hits_in_text
+from rhetoric.errors import WorkError
+from rhetoric.figures import Figure
+from rhetoric.hits import Hit, make_hit
+from rhetoric.parse.cached import PARSER_KEY
+from rhetoric.ranking.weights import Ranker
+from rhetoric.system.storage import digest
+from rhetoric.text.document import Document
+from rhetoric.text.passages import split_passages
+
+CHIASMUS = Figure("chiasmus", roles=("A", "B", "B'", "A'"), size=4)
 
 
 @dataclass(frozen=True)
@@ -36,8 +39,8 @@ class ChiasmusDetector:
         check_window(self.window)
 
     @property
-    def name(self) -> str:
-        return "chiasmus"
+    def figure(self) -> Figure:
+        return CHIASMUS
 
     @property
     def threshold(self) -> float:
@@ -50,8 +53,8 @@ class ChiasmusDetector:
 
     def find(self, document: Document, *, top: int, workers: int = 1) -> list[Hit]:
         """The `top` best figures and all that reach the threshold, best first."""
-        from chiasmus.ranking import rank_figures
-        from chiasmus.scorer import DECIMALS
+        from chiasmus.stages import rank_figures
+        from rhetoric.ranking.scorer import DECIMALS
 
         ranker, analysis = self.ranker, Analysis.of(document.normal)
         words = analysis.words
@@ -61,7 +64,7 @@ class ChiasmusDetector:
             )
         except TooManyCandidates as error:
             start, _ = document.to_text(words.start[error.token], words.end[error.token])
-            raise UserError(f"{document.source}, line {document.locate(start)['line']}: {error}") from None
+            raise WorkError(f"{document.source}, line {document.locate(start)['line']}: {error}") from None
 
         in_text_order = np.argsort(ranking.candidates[0])
         values = ranking.analysis.features(
@@ -73,58 +76,49 @@ class ChiasmusDetector:
         hits = []
         for index, tokens in enumerate(ranking.candidates.T):
             spans = list(zip(words.start[tokens].tolist(), words.end[tokens].tolist(), strict=True))
-            reasons = self._reasons(values[index], words.spelling[tokens[0]], words.spelling[tokens[1]])
-            score = round(float(ranking.scores[index]), DECIMALS)
-            hits.append(
-                make_hit(
-                    document, score, spans, (passages[first[index], 0], passages[last[index], 1]), reasons
-                )
+            named = dict(zip(ranker.features, values[index], strict=True))
+            reasons = FEATURES.explain(
+                named, ranker.weights, A=words.spelling[tokens[0]], B=words.spelling[tokens[1]]
             )
+            score = round(float(ranking.scores[index]), DECIMALS)
+            passage = passages[first[index], 0], passages[last[index], 1]
+            hits.append(make_hit(document, CHIASMUS.name, score, spans, CHIASMUS.roles, passage, reasons))
         return hits
 
-    def _reasons(self, values: list[float], a: str, b: str) -> list[Reason]:
-        reasons = [
-            Reason(
-                name,
-                FEATURES[name].text.format(A=f"“{a}”", B=f"“{b}”"),
-                round(value, 4),
-                round(value * self.ranker.weights[name], 4),
-            )
-            for name, value in zip(self.ranker.features, values, strict=True)
-            if value
-        ]
-        return sorted(reasons, key=lambda reason: -reason.contribution)
+
+def load_detector(
+    model: str | Path = "default",
+    threshold: float | None = None,
+    *,
+    window: int | None = None,
+    exhaustive: bool = False,
+) -> ChiasmusDetector:
+    ranker = load_ranker(model).with_threshold(threshold)
+    return ChiasmusDetector(ranker, DEFAULT_WINDOW if window is None else window, exhaustive)
 
 
 def find(
-    paths: str | Path | Iterable[str | Path],
+    paths: Paths,
     *,
     model: str | Path = "default",
     top: int | None = 20,
+    threshold: float | None = None,
     window: int = DEFAULT_WINDOW,
     exhaustive: bool = False,
     **options: Any,
 ) -> list[Hit]:
-    """The best figures in files and folders, as `chiasmus find` lists them.
-
-    `top=None` gives all that reach the ranker's threshold. `options` go to `rhetoric.corpus.find_in_files`;
-    call that with a `ChiasmusDetector` for the table of works, or to go on past a file that cannot be read.
-    """
-    from rhetoric.corpus import find_in_files
-
-    findings = find_in_files(
-        paths, ChiasmusDetector(load_ranker(model), window, exhaustive), top=top, **options
-    )
-    if findings.skipped:
-        raise UserError(findings.skipped[0].reason)
-    return findings.hits
+    """`rhetoric.find` for chiasmus alone, with its own options."""
+    detector = load_detector(model, threshold, window=window, exhaustive=exhaustive)
+    return hits_in_files(paths, [detector], top=top, **options)
 
 
 def find_in_text(
-    text: str, *, model: str | Path = "default", top: int | None = 20, window: int = DEFAULT_WINDOW
+    text: str,
+    *,
+    model: str | Path = "default",
+    top: int | None = 20,
+    threshold: float | None = None,
+    window: int = DEFAULT_WINDOW,
 ) -> list[Hit]:
     """The best figures in a string. Offsets point into it. `top=None` gives all that reach the threshold."""
-    hits = ChiasmusDetector(load_ranker(model), window).find(
-        document_from_text(text), top=check_top(top) or 0
-    )
-    return [replace(hit, rank=rank) for rank, hit in enumerate(hits[:top], 1)]
+    return hits_in_text(text, [load_detector(model, threshold, window=window)], top=top)

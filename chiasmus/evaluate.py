@@ -5,10 +5,11 @@ from pathlib import Path
 
 from omegaconf import DictConfig
 
-from chiasmus.settings import Settings, run_command
+from chiasmus.study.settings import Settings, run_command
 from rhetoric.errors import UserError
-from rhetoric.experiment import Outcome, checked
-from rhetoric.results import Row, format_table
+from rhetoric.render.records import format_table
+from rhetoric.runs.experiment import Outcome, checked
+from rhetoric.runs.results import Row
 
 
 @dataclass(frozen=True)
@@ -19,8 +20,8 @@ class EvaluateSettings(Settings):
 
 
 def run(config: DictConfig, run_dir: Path) -> Outcome:
-    from chiasmus import evaluation
-    from chiasmus.metrics import at_threshold, measure, readable
+    from chiasmus.study.measures import at_threshold, measure, readable
+    from chiasmus.study.tops import listing, plot_precision, precision_curves, rank_merged, rank_unmerged
 
     settings = checked(EvaluateSettings, config)
     rankers = {system: settings.ranker(system) for system in settings.systems}
@@ -37,9 +38,9 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
     if unmerged or any(ranker.match == "lemma" for ranker in rankers.values()):
         corpus = corpus.parsed(settings.processes)
     limits = {"top": settings.top, "window": settings.window}
-    ranked = evaluation.rank_unmerged(corpus, unmerged, **limits)
+    ranked = rank_unmerged(corpus, unmerged, **limits)
     tops = {
-        name: ranked.get(name) or evaluation.rank_merged(corpus, ranker, **limits, workers=settings.processes)
+        name: ranked.get(name) or rank_merged(corpus, ranker, **limits, workers=settings.processes)
         for name, ranker in rankers.items()
     }
 
@@ -53,11 +54,11 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
         | ({"published_ap": published[name]} if name in published else {})
         for name, top in tops.items()
     ]
-    curves = evaluation.precision_curves(corpus, tops)
-    evaluation.plot_precision(corpus, curves, run_dir / "precision_recall.png")
+    curves = precision_curves(corpus, tops)
+    plot_precision(corpus, curves, run_dir / "precision_recall.png")
     table = [readable(row) for row in rows]
     print(format_table(table, digits=2))
-    tables = {"table": table, "ranking": evaluation.listing(corpus, tops)}
+    tables = {"table": table, "ranking": listing(corpus, tops)}
     summary = {
         f"{row['name']}/{key}": row[key]
         for row in rows

@@ -10,8 +10,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from chiasmus.words import Words
-from rhetoric.tokens import Column, Indices, Mask, Tokens
+from rhetoric.parse.tokens import Tokens
+from rhetoric.text.arrays import Indices, Mask, chain_ends
+from rhetoric.text.columns import Column
+from rhetoric.text.words import Words
 
 # Labels that the paper leaves out. `prep` and `agent` are what CoreNLP calls `case`.
 _IGNORED = {"dep", "case", "det", "aux", "mark", "prep", "agent", "punct", ""}
@@ -98,7 +100,7 @@ def _collapse(
     label = names.ids[: len(tokens)].astype(np.int16)
     label[is_object] = names.ids[len(tokens) :]
 
-    partner = _follow(np.where(is_conjunct, head, own))
+    partner = chain_ends(np.where(is_conjunct, head, own))
     governor = np.where(is_object, head[partner[head]], head)[partner]
     role = label[partner]
 
@@ -120,10 +122,3 @@ def _collapse(
     labels[1, labels[1] == labels[0]] = -1
     labels[2, (labels[2] == labels[0]) | (labels[2] == labels[1])] = -1
     return labels, role, governor, partner, names.values
-
-
-def _follow(link: Indices) -> Indices:
-    """The end of each chain of links, where a token links to itself."""
-    while ((further := link[link]) != link).any():
-        link = further
-    return link

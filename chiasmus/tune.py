@@ -8,15 +8,18 @@ from typing import Any
 import numpy as np
 from omegaconf import DictConfig
 
-from chiasmus.corpora import TEST_CORPORA, Corpus, examples
 from chiasmus.features import FEATURES
-from chiasmus.judgments import Verdict
-from chiasmus.metrics import at_threshold, measure, readable
-from chiasmus.ranker import RUN_FILE, Ranker, check_feature, check_number, save_ranker
-from chiasmus.settings import Settings, check_choice, check_positive, run_command
+from chiasmus.ranker import RANKERS
+from chiasmus.study.judged_texts import TEST_CORPORA, Corpus, examples
+from chiasmus.study.judgments import Verdict
+from chiasmus.study.measures import at_threshold, measure, readable
+from chiasmus.study.settings import Settings, run_command
 from rhetoric.errors import UserError
-from rhetoric.experiment import Outcome, checked
-from rhetoric.results import Row, format_table
+from rhetoric.ranking.weights import RUN_FILE, Ranker, check_number, save_ranker
+from rhetoric.render.records import format_table
+from rhetoric.runs.checks import require, require_counts, require_one_of, require_positive
+from rhetoric.runs.experiment import Outcome, checked
+from rhetoric.runs.results import Row
 
 _SHOWN_VECTORS = 100
 
@@ -34,17 +37,14 @@ class LearnSettings:
     precision: float = 0.75
 
     def __post_init__(self) -> None:
-        check_positive(self, "paper_scale", "example_false_cost", "unjudged_cost")
-        if not self.strengths or not all(0 < strength < math.inf for strength in self.strengths):
-            raise UserError(f"setting learn.strengths must list numbers above zero, not {self.strengths}")
-        if not 2 <= self.folds <= 100:
-            raise UserError(f"setting learn.folds must be from 2 to 100, not {self.folds}")
-        if not 0 < self.precision <= 1:
-            raise UserError(f"setting learn.precision must be above 0 and at most 1, not {self.precision}")
-        if not 0 <= self.example_cost < math.inf:
-            raise UserError(f"setting learn.example_cost must be 0 or more, not {self.example_cost}")
+        require_positive("learn.", self, "paper_scale", "example_false_cost", "unjudged_cost")
+        positive = all(0 < strength < math.inf for strength in self.strengths or [0])
+        require(positive, "learn.strengths", self.strengths, "a list of numbers above zero")
+        require(2 <= self.folds <= 100, "learn.folds", self.folds, "between 2 and 100")
+        require(0 < self.precision <= 1, "learn.precision", self.precision, "above 0 and at most 1")
+        require(0 <= self.example_cost < math.inf, "learn.example_cost", self.example_cost, "at least 0")
         for name in self.leave_out:
-            check_feature(name, "learn.leave_out")
+            RANKERS.check_feature(name, "learn.leave_out")
 
 
 @dataclass(frozen=True)
@@ -56,18 +56,16 @@ class TuneSettings(Settings):
     learn: LearnSettings = field(default_factory=LearnSettings)
 
     def __post_init__(self) -> None:
-        from chiasmus.search import MAX_VECTORS
+        from rhetoric.ranking.weight_search import MAX_VECTORS
 
         super().__post_init__()
-        check_choice("method", self.method, ("fixed", "grid", "random", "learned"))
+        require_one_of("method", self.method, ("fixed", "grid", "random", "learned"))
         if self.corpus in TEST_CORPORA:
             raise UserError(
                 f"corpus {self.corpus} is for reporting; tune on europarl_training or on your own labels"
             )
-        if not 1 <= self.samples <= MAX_VECTORS:
-            raise UserError(f"setting samples must be from 1 to {MAX_VECTORS:,}, not {self.samples}")
-        if self.seed < 0:
-            raise UserError(f"setting seed must be 0 or more, not {self.seed}")
+        require_counts("", self, "samples", most=MAX_VECTORS)
+        require(self.seed >= 0, "seed", self.seed, "at least 0")
         if self.method in ("grid", "random") and not self.space:
             raise UserError(
                 f"method {self.method} has nothing to search; add, say, 'search.same_tag=[0,5,10]'"
@@ -79,7 +77,7 @@ class TuneSettings(Settings):
     def space(self) -> dict[str, list[float]]:
         """The values to try for each searched weight. One that `weights` sets is not searched."""
         return {
-            check_feature(name, "search"): [
+            RANKERS.check_feature(name, "search"): [
                 check_number(value, f"search.{name}")
                 for value in (values if isinstance(values, list) else [values])
             ]
@@ -102,18 +100,17 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
 
 def _search(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
     """Maximises `ap_strict` of the unmerged ranking. Of equal vectors, the nearest to the start wins."""
-    from chiasmus import search
-    from chiasmus.ranking import best_first
-    from chiasmus.scorer import score
+    from rhetoric.ranking import weight_search
+    from rhetoric.ranking.scorer import best_first, score
 
     space = settings.space
     features = [name for name in FEATURES if name in space or start.weights.get(name)]
     origin = start.vector(features)
     named = dict(zip(features, origin.tolist(), strict=True))
     if settings.method == "random":
-        vectors = search.random_vectors(named, space, settings.samples, settings.seed)
+        vectors = weight_search.random_vectors(named, space, settings.samples, settings.seed)
     else:
-        vectors = search.grid_vectors(named, space)
+        vectors = weight_search.grid_vectors(named, space)
 
     corpus, agreements = settings.load_corpus()
     analysis = corpus.parsed(settings.processes).analysis
@@ -127,7 +124,9 @@ def _search(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
     ranker, rows, tables = start, [measured("start" if space else settings.name, origin)], {}
     if space:
         is_true = verdicts == Verdict.TRUE
-        precisions = search.average_precisions(vectors, matrix, is_true, gold=corpus.gold, top=settings.top)
+        precisions = weight_search.average_precisions(
+            vectors, matrix, is_true, gold=corpus.gold, top=settings.top
+        )
         order = np.lexsort((np.abs(vectors - origin).sum(axis=1), -precisions.round(4)))
         ranker = start.with_vector(features, vectors[order[0]])
         rows.append(measured(settings.name, vectors[order[0]]))
@@ -142,7 +141,7 @@ def _search(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
 
 
 def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
-    from chiasmus import learning
+    from chiasmus.study import pools
 
     learn = settings.learn
     features = [name for name in FEATURES if name not in learn.leave_out]
@@ -155,8 +154,8 @@ def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
     corpora: list[Corpus] = [corpus.parsed(settings.processes)]
     if learn.example_cost and not (corpus.complete or corpus.by_reader):
         corpora.append(examples().parsed(settings.processes))
-    costs = learning.Costs(learn.example_cost or 1, learn.example_false_cost, learn.unjudged_cost)
-    learned = learning.learn(
+    costs = pools.Costs(learn.example_cost or 1, learn.example_false_cost, learn.unjudged_cost)
+    learned = pools.learn(
         corpora,
         start,
         features,
@@ -168,7 +167,7 @@ def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
     )
 
     own = learned.pools[0]
-    threshold = learning.choose_threshold(own, learned.held_out[0], settings.top, learn.precision)
+    threshold = pools.choose_threshold(own, learned.held_out[0], settings.top, learn.precision)
     # A reader labels a few dozen hits, too few to place a threshold: the starting one stays.
     ranker = replace(
         learned.ranker, threshold=start.threshold if threshold is None or settings.labels else threshold
@@ -176,7 +175,7 @@ def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
     rows: list[Row] = []
     for pool, held_out in zip(learned.pools, learned.held_out, strict=True):
         for name, scores in (("start", start.vector(features) @ pool.matrix), ("held_out", held_out)):
-            listed = learning.merged_top(pool, scores, settings.top)
+            listed = pools.merged_top(pool, scores, settings.top)
             row = measure(pool.verdicts[listed], pool.corpus.gold, pooled=pool.corpus.pooled)
             if name == "held_out":
                 row |= at_threshold(pool.verdicts[listed], scores[listed], ranker.threshold)

@@ -12,7 +12,7 @@ views: [skipgram]          # one network per view; several are fused. a+b gives 
                            # skipgram, attribute, word, concreteness, relation, phrase, context
 
 data:
-  name: starter            # a set in ssn_jax/datasets.py: starter, tsv, moh, ...
+  name: starter            # a set in ssn_jax/data/datasets.py: starter, tsv, moh, ...
   file: null               # your own labelled pairs, in place of the starter set
   dev_file: null           # without these two, a sixth of the pairs is held out for each
   test_file: null

@@ -1,54 +1,79 @@
-"""Search files and folders with a detector: one ranking, and a count for each work."""
+"""Search files and folders with detectors: one ranking for each figure, and a count for each work."""
 
 import heapq
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import partial
 from itertools import starmap
 from pathlib import Path
 from typing import Any
 
-from rhetoric.accelerator import usable_cores
-from rhetoric.anchoring import names_work
-from rhetoric.decoding import check_encoding
 from rhetoric.errors import UserError
-from rhetoric.hits import Detector, Hit
-from rhetoric.labels import Label
-from rhetoric.readers import read_work
-from rhetoric.sources import Sources, list_sources
-from rhetoric.workers import Job, run_locally, run_on_dask
-from rhetoric.works import Search, Searched, Skipped, Work, search_work
+from rhetoric.figures import Detector, load_detectors
+from rhetoric.findings import Findings, Skipped
+from rhetoric.hits import Hit
+from rhetoric.readers import document_from_text, read_work
+from rhetoric.readers.sources import Sources, list_sources
+from rhetoric.review.anchoring import names_work
+from rhetoric.review.labels import Label
+from rhetoric.search import LabelledHit, Search, Searched, search_work
+from rhetoric.system.accelerator import usable_cores
+from rhetoric.system.decoding import check_encoding
+from rhetoric.system.workers import Job, run_locally, run_on_dask
 
 # Starting a process and its models takes as long as searching this much text.
 _WORKER_START_BYTES = 300_000
 
+Paths = str | Path | Iterable[str | Path]
 
-@dataclass(frozen=True)
-class Findings:
-    """The result of a search.
 
-    Attributes:
-        hits: The combined ranking, best first.
-        works: One row for each work, in the order given.
-        skipped: The files that could not be searched.
-        labels: The readers' label for each rank that has an undisputed one.
-        unlisted_labels: All the other labels that were given.
-        lost_labels: Those of them whose passage is in none of the works.
+def find(
+    paths: Paths, *, figures: str | Iterable[str] | None = None, top: int | None = 20, **options: Any
+) -> list[Hit]:
+    """The best hits of every figure, or of those named, in files and folders, as `rhetoric find` lists them.
+
+    `top` is for each figure; None gives all that reach the threshold. `model` and `threshold` need a single
+    figure. The other `options` are those of `find_in_files`; call that for the table of works, or to go on
+    past a file that cannot be read.
     """
+    own = {name: options.pop(name, None) for name in ("model", "threshold")}
+    return hits_in_files(paths, load_detectors(figures, **own), top=top, **options)
 
-    figure: str
-    threshold: float
-    hits: list[Hit]
-    works: list[Work]
-    skipped: list[Skipped]
-    labels: dict[int, Label]
-    unlisted_labels: list[Label]
-    lost_labels: list[Label]
+
+def find_in_text(
+    text: str, *, figures: str | Iterable[str] | None = None, top: int | None = 20, **options: Any
+) -> list[Hit]:
+    """The same for a string. Offsets point into it."""
+    return hits_in_text(text, load_detectors(figures, **options), top=top)
+
+
+def hits_in_files(paths: Paths, detectors: Sequence[Detector], **options: Any) -> list[Hit]:
+    """The hits of `find_in_files`. A file that cannot be read is an error."""
+    findings = find_in_files(paths, detectors, **options)
+    if findings.skipped:
+        raise UserError(findings.skipped[0].reason)
+    return findings.hits
+
+
+def hits_in_text(text: str, detectors: Sequence[Detector], *, top: int | None) -> list[Hit]:
+    check_counts(top=top)
+    document = document_from_text(text)
+    return [
+        replace(hit, rank=rank)
+        for detector in detectors
+        for rank, hit in enumerate(detector.find(document, top=top or 0, workers=1)[:top], 1)
+    ]
+
+
+def check_counts(**counts: int | None) -> None:
+    for name, value in counts.items():
+        if value is not None and value < 1:
+            raise UserError(f"{name} must be at least 1, not {value}")
 
 
 def find_in_files(
-    paths: str | Path | Iterable[str | Path] | Sources,
-    detector: Detector,
+    paths: Paths | Sources,
+    detector: Detector | Sequence[Detector],
     *,
     top: int | None = 20,
     workers: int | None = None,
@@ -56,50 +81,56 @@ def find_in_files(
     labels: Sequence[Label] | None = None,
     assume_english: bool = False,
     dask: Any = None,
-    progress: Callable[[Work | Skipped], object] = lambda finished: None,
+    progress: Callable[[Searched | Skipped], object] = lambda finished: None,
 ) -> Findings:
     """Rank the figures in files and folders. A file that cannot be read is reported, and the rest go on.
 
     Args:
-        top: How many hits to list, whatever their scores; None for all that reach the threshold.
+        detector: One, or one for each figure.
+        top: How many hits of each to list, whatever their scores; None for all that reach the threshold.
         workers: How many processes to use; by default, one for each core.
         dask: A `distributed.Client`, a scheduler's address, or "local".
         progress: Called as each work is finished or skipped.
     """
-    for name, value in (("top", top), ("workers", workers)):
-        if value is not None and value < 1:
-            raise UserError(f"{name} must be at least 1, not {value}")
+    check_counts(top=top, workers=workers)
+    detectors = detector if isinstance(detector, Sequence) else [detector]
     sources = paths if isinstance(paths, Sources) else list_sources(paths)
-    search = Search(detector, top, encoding and check_encoding(encoding), assume_english)
-    ranking: list[tuple[Hit, Label | None]] = []
+    search = Search(detectors, top, encoding and check_encoding(encoding), assume_english)
+    rankings: dict[str, list[LabelledHit]] = {one.figure.name: [] for one in detectors}
     works, skipped, anchored = [], [], set()
     for result in _search_all(search, sources, labels, workers or usable_cores(), dask):
         if isinstance(result, Skipped):
             skipped.append(result)
-            progress(result)
-            continue
-        works.append(result.work)
-        anchored.update(result.anchored)
-        ranking += [(hit, result.hit_labels.get(index)) for index, hit in enumerate(result.hits)]
-        if top is not None:
-            ranking = heapq.nsmallest(top, ranking, key=_best_first)
-        progress(result.work)
-    ranking.sort(key=_best_first)
-    listed = {label for _, label in ranking}
+        else:
+            works += result.works
+            anchored.update(result.anchored)
+            for hit, label in result.hits:
+                rankings[hit.figure].append((hit, label))
+            if top is not None:
+                rankings = {
+                    name: heapq.nsmallest(top, own, key=_best_first) for name, own in rankings.items()
+                }
+        progress(result)
+    ranked = [
+        (replace(hit, rank=rank), label)
+        for ranking in rankings.values()
+        for rank, (hit, label) in enumerate(sorted(ranking, key=_best_first), 1)
+    ]
+    listed = {label for _, label in ranked}
     order = {source: index for index, source in enumerate(sources.files)}
     return Findings(
-        figure=detector.name,
-        threshold=detector.threshold,
-        hits=[replace(hit, rank=rank) for rank, (hit, _) in enumerate(ranking, 1)],
+        figures={one.figure.name: one.figure for one in detectors},
+        thresholds={one.figure.name: one.threshold for one in detectors},
+        hits=[hit for hit, _ in ranked],
         works=sorted(works, key=lambda work: order[work.source]),
         skipped=sorted(skipped, key=lambda file: order.get(file.source, -1)),
-        labels={rank: label for rank, (_, label) in enumerate(ranking, 1) if label},
+        labels={(hit.figure, hit.rank): label for hit, label in ranked if label},
         unlisted_labels=[label for label in labels or () if label not in listed],
-        lost_labels=[label for label in labels or () if label not in anchored],
+        lost_labels=[label for label in labels or () if label.figure in rankings and label not in anchored],
     )
 
 
-def _best_first(entry: tuple[Hit, Label | None]) -> tuple[float, str]:
+def _best_first(entry: LabelledHit) -> tuple[float, str]:
     # Sorting is stable, so ties within a work keep the detector's order.
     return -entry[0].score, entry[0].source
 

@@ -10,6 +10,10 @@ class UserError(Exception):
     """Bad input or settings. The message is one line: the file, the place and the fix."""
 
 
+class WorkError(UserError):
+    """A detector cannot search this one work. A search of many reports it, and goes on to the others."""
+
+
 def newer_format(place: object, found: object) -> UserError:
     """The refusal of a stored file that a later release wrote."""
     return UserError(f"{place}: format {found} is newer than this release reads; upgrade Rhetoric")

@@ -1,12 +1,11 @@
-"""What a detector reports, and what the shared `find` machinery asks of a detector."""
+"""What a detector reports."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
-from typing import Any, Protocol
+from typing import Any
 
-from rhetoric.document import Document, Location
-from rhetoric.errors import UserError
+from rhetoric.text.document import Document, Location
 
 # How much is kept on each side of a passage, for the review page.
 _CONTEXT_CHARS = 160
@@ -16,11 +15,12 @@ _PASSAGE_MARGIN_CHARS = 400
 
 @dataclass(frozen=True)
 class Word:
-    """One word of a figure: `document.text[start:end] == text`."""
+    """One word of a figure, `document.text[start:end]`, and its role in the figure."""
 
     text: str
     start: int
     end: int
+    role: str
 
 
 @dataclass(frozen=True)
@@ -47,13 +47,14 @@ class Hit:
     Attributes:
         text: The passage, in the author's own characters, unwrapped.
         location: Where the figure's first word is.
-        words: A B B' A' for a chiasmus; the adjective or verb, then the noun, for a metaphor.
+        words: In the figure's own order, which need not be that of the text.
         marks: The span of each word in `text`.
         before, after: A little of what surrounds the passage.
         position: How far through the work the figure is, from 0 to 1.
-        rank: Its place in a finished ranking, from 1; detectors leave it at 0.
+        rank: Its place in the finished ranking of its figure, from 1; detectors leave it at 0.
     """
 
+    figure: str
     score: float
     source: str
     text: str
@@ -75,6 +76,7 @@ class Hit:
     def to_record(self, *, explain: bool = False) -> dict[str, Any]:
         """The public record: one line of JSONL output."""
         record: dict[str, Any] = {
+            "figure": self.figure,
             "rank": self.rank,
             "score": self.score,
             "source": self.source,
@@ -105,33 +107,12 @@ class Hit:
         return cls(**{**fields, **nested})
 
 
-class Detector(Protocol):
-    """Picklable and cheap to build: models load on the first `find`, once per process."""
-
-    @property
-    def name(self) -> str:
-        """The figure that it finds: "chiasmus" or "metaphor"."""
-
-    @property
-    def threshold(self) -> float:
-        """The score from which a hit is counted in a work's rate."""
-
-    @property
-    def key(self) -> str:
-        """A fingerprint of all that its results depend on, so that a run can be resumed."""
-
-    def find(self, document: Document, *, top: int, workers: int) -> list[Hit]:
-        """The `top` best hits (it may be 0) and all that reach the threshold, best first.
-
-        The hits that reach the threshold never depend on `top`. `workers` is the number of
-        processes that it may use.
-        """
-
-
 def make_hit(
     document: Document,
+    figure: str,
     score: float,
     word_spans: Sequence[tuple[int, int]],
+    roles: Sequence[str],
     passage_span: tuple[int, int],
     reasons: Iterable[Reason] = (),
     relation: str | None = None,
@@ -152,11 +133,12 @@ def make_hit(
         passage += document.quote(piece_start, piece_end)
         moved[piece_end] = len(passage)
     return Hit(
+        figure=figure,
         score=float(score),
         source=document.source,
         text=passage,
         location=document.locate(min(spans)[0]),
-        words=tuple(Word(document.text[a:b], a, b) for a, b in spans),
+        words=tuple(Word(document.text[a:b], a, b, role) for (a, b), role in zip(spans, roles, strict=True)),
         reasons=tuple(Reason(r.name, r.text, float(r.value), float(r.contribution)) for r in reasons),
         relation=relation,
         marks=tuple((moved[a], moved[b]) for a, b in spans),
@@ -190,9 +172,3 @@ def _trim(
     while end > last and normal[end - 1].isspace():
         end -= 1
     return int(start), int(end)
-
-
-def check_top(top: int | None) -> int | None:
-    if top is not None and top < 1:
-        raise UserError(f"top must be at least 1, not {top}")
-    return top

@@ -5,9 +5,9 @@ import sys
 import tempfile
 from pathlib import Path
 
-from rhetoric.downloads import download
 from rhetoric.errors import UserError
-from rhetoric.storage import models_dir
+from rhetoric.system.downloads import download
+from rhetoric.system.storage import models_dir
 
 MODEL_VERSION = "3.8.0"
 

@@ -21,10 +21,11 @@ import numpy as np
 import yaml
 from timing import SPACY_ALONE, timed, write_large_text
 
-from chiasmus.europarl import sitting_files, sitting_text
-from rhetoric.downloads import fetch
-from rhetoric.results import Row, format_table
-from rhetoric.storage import CONF_DIR
+from chiasmus.study.europarl import sitting_files, sitting_text
+from rhetoric.render.records import format_table
+from rhetoric.runs.results import Row
+from rhetoric.system.downloads import fetch
+from rhetoric.system.storage import CONF_DIR
 
 SPEECH = Path(__file__).parents[1] / "samples" / "speech.txt"
 LOOPED_VECTORS = 100
@@ -64,7 +65,7 @@ def in_own_process(function: Callable[[], list[Row]]) -> list[Row]:
 def ranking_alone() -> list[Row]:
     from chiasmus.analysis import Analysis
     from chiasmus.ranker import load_ranker
-    from chiasmus.ranking import rank_figures
+    from chiasmus.stages import rank_figures
     from rhetoric.readers import read_document
 
     analysis, rows = Analysis.of(read_document(fetch("holmes/cano.txt")).normal).parsed(), []
@@ -94,9 +95,9 @@ def find(cache: Path) -> list[Row]:
 def recall_rows() -> list[Row]:
     from chiasmus.analysis import Analysis
     from chiasmus.ranker import load_ranker
-    from chiasmus.ranking import rank_figures
-    from rhetoric.document import Document
+    from chiasmus.stages import rank_figures
     from rhetoric.readers import read_document
+    from rhetoric.text.document import Document
 
     def texts() -> Iterator[tuple[str, str]]:
         yield "Holmes", read_document(fetch("holmes/cano.txt")).normal
@@ -117,12 +118,12 @@ def recall_rows() -> list[Row]:
 
 
 def grid_rows() -> list[Row]:
-    from chiasmus import search
-    from chiasmus.corpora import CORPORA
-    from chiasmus.judgments import Verdict
-    from chiasmus.metrics import average_precision
     from chiasmus.ranker import load_ranker
-    from chiasmus.ranking import best_first
+    from chiasmus.study.judged_texts import CORPORA
+    from chiasmus.study.judgments import Verdict
+    from chiasmus.study.measures import average_precision
+    from rhetoric.ranking import weight_search
+    from rhetoric.ranking.scorer import best_first
 
     corpus, paper, rows = CORPORA["europarl_training"]().parsed(1), load_ranker("paper"), []
     candidates = corpus.analysis.candidates("lemma", 30)
@@ -133,12 +134,12 @@ def grid_rows() -> list[Row]:
         space = yaml.safe_load((CONF_DIR / "chiasmus" / "exp" / f"{method}.yaml").read_text())["search"]
         is_grid = method == "grid"
         vectors = (
-            search.grid_vectors(weights, space)
+            weight_search.grid_vectors(weights, space)
             if is_grid
-            else search.random_vectors(weights, space, 10_000, 0)
+            else weight_search.random_vectors(weights, space, 10_000, 0)
         )
         start = time.perf_counter()
-        ours = search.average_precisions(vectors, matrix, is_true, gold=corpus.gold, top=200)
+        ours = weight_search.average_precisions(vectors, matrix, is_true, gold=corpus.gold, top=200)
         seconds, every = time.perf_counter() - start, len(vectors) // LOOPED_VECTORS
         start = time.perf_counter()
         tops = (best_first((vector @ matrix).round(3), 200) for vector in vectors[::every])

@@ -14,9 +14,10 @@ from pathlib import Path
 
 from timing import timed
 
-from chiasmus.europarl import sitting_files, sitting_text
-from rhetoric.accelerator import usable_cores
-from rhetoric.results import Row, format_table
+from chiasmus.study.europarl import sitting_files, sitting_text
+from rhetoric.render.records import format_table
+from rhetoric.runs.results import Row
+from rhetoric.system.accelerator import usable_cores
 
 MODULES = {"chiasmus": "chiasmus", "metaphor": "ssn_jax"}
 

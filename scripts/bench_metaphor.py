@@ -16,10 +16,10 @@ from pathlib import Path
 
 from timing import SPACY_ALONE, Timing, timed, write_large_text
 
-from rhetoric.downloads import fetch
 from rhetoric.readers import read_document
-from rhetoric.results import format_table
-from ssn_jax.datasets import DATA_SETS
+from rhetoric.render.records import format_table
+from rhetoric.system.downloads import fetch
+from ssn_jax.data.datasets import DATA_SETS
 
 PAIRS = 100_000
 ROBERTA_SAMPLE = 2_000

@@ -21,9 +21,9 @@ from itertools import cycle
 from multiprocessing import get_context
 from pathlib import Path
 
-from rhetoric.downloads import fetch
 from rhetoric.readers import read_document
-from rhetoric.results import format_table
+from rhetoric.render.records import format_table
+from rhetoric.system.downloads import fetch
 
 Chapters = list[list[str]]
 PARAGRAPHS_PER_CHAPTER = 300

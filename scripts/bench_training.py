@@ -15,8 +15,9 @@ from pathlib import Path
 import numpy as np
 from timing import timed
 
-from rhetoric.results import format_table, read_results
-from ssn_jax.datasets import load_split
+from rhetoric.render.records import format_table
+from rhetoric.runs.results import read_results
+from ssn_jax.data.datasets import load_split
 from ssn_jax.settings import DataSettings, SystemSettings, VectorSettings
 from ssn_jax.views import encode, fit_views, take
 

@@ -14,9 +14,9 @@ from pathlib import Path
 import numpy as np
 from timing import timed
 
-from rhetoric.results import format_table
-from ssn_jax.datasets import RESOURCES
-from ssn_jax.pair_files import read_labelled_pairs
+from rhetoric.render.records import format_table
+from ssn_jax.data.datasets import RESOURCES
+from ssn_jax.data.pair_files import read_labelled_pairs
 
 
 def write_inputs(folder: Path) -> None:

@@ -5,9 +5,10 @@ import sys
 from collections.abc import Sequence
 from pathlib import Path
 
-from rhetoric.errors import UserError, friendly_errors
-from rhetoric.find_command import add_find_arguments, run_find
-from rhetoric.output import Output, Record, add_output_arguments, printable
+from rhetoric.cli.options import add_find_arguments, add_output_arguments, run_command
+from rhetoric.errors import UserError
+from rhetoric.render.records import Record, printable
+from rhetoric.system.decoding import check_encoding
 from ssn_jax.pairs import RELATIONS
 
 _SCOPE = (
@@ -49,12 +50,6 @@ def main(argv: Sequence[str] | None = None) -> None:
     find = commands.add_parser("find", help="rank the metaphors in files or folders", description=_SCOPE)
     find.set_defaults(run=_find)
     add_find_arguments(find)
-    find.add_argument(
-        "--threshold",
-        type=float,
-        metavar="SCORE",
-        help="count hits from this score, 0 to 1 (default: the model's own)",
-    )
 
     for command in (score, find):
         command.add_argument(
@@ -63,20 +58,19 @@ def main(argv: Sequence[str] | None = None) -> None:
             metavar="NAME_OR_PATH",
             help="'default', or a run folder or model file from ssn_jax.train",
         )
-    args = parser.parse_args(argv)
-    with friendly_errors():
-        sys.exit(args.run(args))
+    run_command(parser, argv)
 
 
 def _find(args: argparse.Namespace) -> int:
-    from ssn_jax.finder import MetaphorDetector
+    from rhetoric.cli.find import run_find
+    from ssn_jax.pair_finder import MetaphorDetector
 
-    return run_find(args, MetaphorDetector.load(args.model, args.threshold))
+    return run_find(args, [MetaphorDetector.load(args.model, args.threshold)])
 
 
 def _score(args: argparse.Namespace) -> int:
-    from rhetoric.decoding import check_encoding
-    from ssn_jax.pair_files import pair_from_phrase, read_pairs
+    from rhetoric.render.output import Output
+    from ssn_jax.data.pair_files import pair_from_phrase, read_pairs
     from ssn_jax.scoring import model_file, named_model, score_typed
 
     if not args.phrases and not args.file:

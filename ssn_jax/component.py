@@ -5,7 +5,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from rhetoric.errors import UserError
-from rhetoric.tokens import Tokens
+from rhetoric.parse.tokens import Tokens
 
 
 @Language.factory("metaphor", requires=["token.dep", "token.lemma", "token.pos"], assigns=["doc.spans"])
@@ -25,7 +25,7 @@ class MetaphorComponent:
         spans_key: str = "metaphor",
     ) -> None:
         # spaCy imports this module for every pipeline, so the detector's imports wait until it is wanted.
-        from ssn_jax.finder import MetaphorDetector
+        from ssn_jax.pair_finder import MetaphorDetector
 
         self.detector = MetaphorDetector.load(model, threshold)
         self.spans_key = spans_key

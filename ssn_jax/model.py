@@ -8,13 +8,13 @@ from pathlib import Path
 import numpy as np
 
 from rhetoric.errors import UserError, newer_format
-from rhetoric.storage import Arrays, load_arrays, save_arrays
-from ssn_jax.embeddings import unknown_words, word_vectors
-from ssn_jax.equations import fusion, phrase_vector, similarity
-from ssn_jax.metrics import THRESHOLD
+from rhetoric.system.storage import Arrays, load_arrays, save_arrays
+from ssn_jax.analysis.metrics import THRESHOLD
+from ssn_jax.network.equations import fusion, phrase_vector, similarity
 from ssn_jax.pairs import Pair
 from ssn_jax.settings import SystemSettings, settings_from_dict
 from ssn_jax.views import encode, group_arrays, take, ungroup_arrays
+from ssn_jax.views.embeddings import unknown_words, word_vectors
 
 FORMAT = 1
 MODEL_FILE = "model.npz"

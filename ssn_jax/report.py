@@ -2,6 +2,7 @@
 
 import argparse
 import sys
+from datetime import datetime
 from pathlib import Path
 
 from rhetoric.errors import friendly_errors
@@ -22,12 +23,11 @@ def main() -> None:
     )
     args = parser.parse_args()
     with friendly_errors():
-        from datetime import datetime
-
-        from rhetoric.results import format_table, write_tables
-        from rhetoric.storage import staged_folder
-        from ssn_jax.comparison import compare
-        from ssn_jax.runs import find_entries
+        from rhetoric.render.records import format_table
+        from rhetoric.runs.results import write_tables
+        from rhetoric.system.storage import staged_folder
+        from ssn_jax.analysis.comparison import compare
+        from ssn_jax.analysis.runs import find_entries
 
         entries, unfinished = find_entries(args.runs)
         for run_dir in unfinished:

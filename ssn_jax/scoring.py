@@ -7,10 +7,10 @@ from pathlib import Path
 from typing import Any
 
 from rhetoric.errors import UserError
-from ssn_jax.inflection import is_clause, noun_form, word_form
-from ssn_jax.metrics import THRESHOLD
+from ssn_jax.analysis.metrics import THRESHOLD
+from ssn_jax.data.inflection import is_clause, noun_form, word_form
+from ssn_jax.data.pair_files import pair_from_phrase
 from ssn_jax.model import MODEL_FILE, Model, load_model
-from ssn_jax.pair_files import pair_from_phrase
 from ssn_jax.pairs import RELATIONS, Pair
 
 SHIPPED_MODEL = Path(__file__).parent / "resources" / MODEL_FILE

@@ -1,25 +1,9 @@
 """The settings of one system. conf/train.yaml explains each of them; the defaults are the paper's."""
 
-from collections.abc import Collection
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, cast
 
-from rhetoric.errors import UserError
-
-
-def require(holds: bool, setting: str, value: object, rule: str) -> None:
-    if not holds:
-        raise UserError(f"setting {setting}={value} is not possible; it must be {rule}")
-
-
-def require_one_of(setting: str, value: object, choices: Collection[str]) -> None:
-    require(value in choices, setting, value, f"one of {', '.join(choices)}")
-
-
-def _require_counts(group: str, settings: object, *names: str, most: int = 10**9) -> None:
-    for name in names:
-        value = getattr(settings, name)
-        require(value is None or 1 <= value <= most, group + name, value, f"between 1 and {most:,}")
+from rhetoric.runs.checks import require, require_counts, require_one_of
 
 
 @dataclass(frozen=True)
@@ -40,8 +24,8 @@ class DataSettings:
     unseen_words: bool = False
 
     def __post_init__(self) -> None:
-        _require_counts("data.", self, "dev_size", "train_size")
-        _require_counts("data.", self, "repeat", most=100)
+        require_counts("data.", self, "dev_size", "train_size")
+        require_counts("data.", self, "repeat", most=100)
         require(self.folds is None or 4 <= self.folds <= 100, "data.folds", self.folds, "between 4 and 100")
         require(self.split_seed >= 0, "data.split_seed", self.split_seed, "at least 0")
         require(not (self.dev_size and self.dev_file), "data.dev_size", self.dev_size, "null with a dev_file")
@@ -57,8 +41,8 @@ class VectorSettings:
     dense_attributes: bool = False
 
     def __post_init__(self) -> None:
-        _require_counts("vectors.", self, "dimensions")
-        _require_counts("vectors.", self, "attribute_rank", most=500)
+        require_counts("vectors.", self, "dimensions")
+        require_counts("vectors.", self, "attribute_rank", most=500)
 
 
 @dataclass(frozen=True)
@@ -68,7 +52,7 @@ class EncoderSettings:
     dimensions: int | None = 256
 
     def __post_init__(self) -> None:
-        _require_counts("encoder.", self, "dimensions")
+        require_counts("encoder.", self, "dimensions")
         require(
             bool(self.mpnet or self.roberta), "encoder.roberta", [], "some layers if encoder.mpnet has none"
         )
@@ -86,7 +70,7 @@ class NetworkSettings:
     def __post_init__(self) -> None:
         require_one_of("network.kind", self.kind, ("ssn", "ffn", "cosine"))
         require_one_of("network.combine", self.combine, ("multiply", "add", "difference", "concatenate"))
-        _require_counts("network.", self, "mapping_size", "hidden_size", most=10_000)
+        require_counts("network.", self, "mapping_size", "hidden_size", most=10_000)
 
 
 @dataclass(frozen=True)
@@ -105,16 +89,14 @@ class TrainingSettings:
     smoothing: float = 0.0
 
     def __post_init__(self) -> None:
-        _require_counts(
-            "training.", self, "batch_size", "max_epochs", "patience", "keep_models", most=100_000
-        )
+        require_counts("training.", self, "batch_size", "max_epochs", "patience", "keep_models", most=100_000)
         require(0 < self.learning_rate < 1e6, "training.learning_rate", self.learning_rate, "above 0")
         require(0 <= self.rho < 1, "training.rho", self.rho, "at least 0 and below 1")
         require(0 < self.eps < 1, "training.eps", self.eps, "between 0 and 1")
         require(0 <= self.margin < 0.5, "training.margin", self.margin, "at least 0 and below 0.5")
         require(0 <= self.dropout <= 0.9, "training.dropout", self.dropout, "between 0 and 0.9")
         require(0 <= self.smoothing < 1, "training.smoothing", self.smoothing, "at least 0 and below 1")
-        _require_counts("training.", self, "min_epochs", most=self.max_epochs)
+        require_counts("training.", self, "min_epochs", most=self.max_epochs)
 
 
 @dataclass(frozen=True)
@@ -132,7 +114,7 @@ class SystemSettings:
     published: dict[str, float] = field(default_factory=dict)
 
     def __post_init__(self) -> None:
-        _require_counts("", self, "seeds", most=10_000)
+        require_counts("", self, "seeds", most=10_000)
         require(0 <= self.first_seed < 2**30, "first_seed", self.first_seed, "between 0 and 2^30")
         require(bool(self.views), "views", self.views, "a list of at least one view")
         one_view = self.network.kind != "cosine" or len(self.views) == 1

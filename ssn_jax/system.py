@@ -10,20 +10,20 @@ import numpy as np
 import optax
 from flax.traverse_util import flatten_dict
 
-from rhetoric.cache import cached_arrays
 from rhetoric.errors import UserError
-from rhetoric.results import Row
-from rhetoric.storage import Arrays, digest
-from ssn_jax.cosine import fit_cosine
-from ssn_jax.datasets import load_split
-from ssn_jax.embeddings import unknown_words
-from ssn_jax.metrics import METRICS, measure, spread
+from rhetoric.runs.results import Row
+from rhetoric.system.cache import cached_arrays
+from rhetoric.system.storage import Arrays, digest
+from ssn_jax.analysis.metrics import METRICS, measure, spread
+from ssn_jax.analysis.predictions import Predictions
+from ssn_jax.data.datasets import load_split
+from ssn_jax.data.splits import Split
 from ssn_jax.model import Model
-from ssn_jax.predictions import Predictions
+from ssn_jax.network.cosine import fit_cosine
+from ssn_jax.network.training import Job, Trained, train
 from ssn_jax.settings import SystemSettings
-from ssn_jax.splits import Split
-from ssn_jax.training import Job, Trained, train
 from ssn_jax.views import Sides, encode, fit_views, group_arrays, ungroup_arrays
+from ssn_jax.views.embeddings import unknown_words
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 

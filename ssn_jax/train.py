@@ -5,7 +5,7 @@ from pathlib import Path
 from hydra.core.hydra_config import HydraConfig
 from omegaconf import DictConfig
 
-from rhetoric.experiment import Outcome, run_experiment
+from rhetoric.runs.experiment import Outcome, run_experiment
 
 
 def run(config: DictConfig, run_dir: Path) -> Outcome:

@@ -1,4 +1,5 @@
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -6,6 +7,7 @@ import tempfile
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
 # A (batch, 1) score against a (batch,) label should fail, not become a square loss matrix.
 os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
@@ -41,3 +43,12 @@ def run_module(tmp_path):
         return done
 
     return run
+
+
+@pytest.fixture(scope="module")
+def browser():
+    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
+    if program is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("these tests need Chromium on PATH")
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])

@@ -7,11 +7,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chiasmus.candidates import Candidates
-from chiasmus.features.crossings import Crossings
-from chiasmus.features.registry import FEATURES
+from chiasmus.features.crossings import FEATURES, Crossings
 from chiasmus.syntax import Syntax
-from chiasmus.words import Words
-from rhetoric.tokens import Indices
+from rhetoric.text.arrays import Indices
+from rhetoric.text.words import Words
 
 # Importing a module adds its features to the table, in this order.
 for _module in ("paper", "surface", "grammar", "meaning"):

@@ -1,16 +1,19 @@
-"""A batch of candidates, with the questions that features ask about all of them at once."""
+"""The table of features, and a batch of candidates with the questions that they ask of all at once."""
 
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from chiasmus.arrays import covered, next_equal, ranges, running_total
 from chiasmus.candidates import Candidates
-from chiasmus.lexicon import Kind
 from chiasmus.syntax import Syntax
-from chiasmus.words import Words
-from rhetoric.tokens import Indices, Mask
+from rhetoric.ranking.features import Features
+from rhetoric.text.arrays import Indices, Mask, covered, next_equal, ranges, running_total
+from rhetoric.text.word_classes import Kind
+from rhetoric.text.words import Words
+
+FEATURES = Features()
+feature = FEATURES.add
 
 # No feature looks further than this before A or after A'.
 CONTEXT_TOKENS = 5

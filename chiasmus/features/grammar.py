@@ -3,10 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from chiasmus.features.crossings import Crossings, length
+from chiasmus.features.crossings import Crossings, feature, length
 from chiasmus.features.paper import same_dep_a_b2, same_dep_b_a2
-from chiasmus.features.registry import feature
-from rhetoric.tokens import Indices, Mask
+from rhetoric.text.arrays import Indices, Mask
 
 
 def _governs(c: Crossings, one: Indices, other: Indices) -> Mask:

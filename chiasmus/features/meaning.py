@@ -5,13 +5,12 @@ import functools
 import numpy as np
 from numpy.typing import NDArray
 
-from chiasmus.features.crossings import Crossings
-from chiasmus.features.registry import feature
-from chiasmus.lexicon import Kind
-from rhetoric.cache import cached_arrays
+from chiasmus.features.crossings import Crossings, feature
+from rhetoric.parse.word_vectors import DEFAULT_VECTORS, default_vectors
 from rhetoric.pretrained import spacy_model_path
-from rhetoric.storage import Arrays
-from rhetoric.word_vectors import DEFAULT_VECTORS, default_vectors
+from rhetoric.system.cache import cached_arrays
+from rhetoric.system.storage import Arrays
+from rhetoric.text.word_classes import Kind
 
 
 def _distinct_pairs(c: Crossings) -> tuple[list[str], NDArray, NDArray]:

@@ -6,10 +6,9 @@ The halves are the tokens between A and B and between B' and A'. The centre lies
 import numpy as np
 from numpy.typing import NDArray
 
-from chiasmus.features.crossings import CONTEXT_TOKENS, Crossings, length
-from chiasmus.features.registry import feature
-from chiasmus.lexicon import Kind
-from rhetoric.tokens import Indices
+from chiasmus.features.crossings import CONTEXT_TOKENS, Crossings, feature, length
+from rhetoric.text.arrays import Indices
+from rhetoric.text.word_classes import Kind
 
 
 @feature(-1, "strong punctuation separates {A} from {B}")

@@ -8,10 +8,9 @@ comfort of the price". Counts that can grow large enter as log(1 + count).
 import numpy as np
 from numpy.typing import NDArray
 
-from chiasmus.features.crossings import CONTEXT_TOKENS, Crossings, Stretch, length
-from chiasmus.features.registry import feature
-from chiasmus.lexicon import Kind
-from rhetoric.tokens import Indices, Mask
+from chiasmus.features.crossings import CONTEXT_TOKENS, Crossings, Stretch, feature, length
+from rhetoric.text.arrays import Indices, Mask
+from rhetoric.text.word_classes import Kind
 
 _BREAK = Kind.PAUSE | Kind.OUTSIDE
 

@@ -4,14 +4,14 @@ import re
 from importlib import import_module
 from pathlib import Path
 
-from rhetoric.decoding import decode
-from rhetoric.document import Document
 from rhetoric.errors import UserError
-from rhetoric.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, Archive, check_size, read_bytes
 from rhetoric.readers.conventions import finish
 from rhetoric.readers.extract import Extract
+from rhetoric.system.decoding import decode
+from rhetoric.system.limits import MAX_FILE_BYTES, MAX_TEXT_BYTES, Archive, check_size, read_bytes
+from rhetoric.text.document import Document
 
-# Each format is a module of this package with an `extract` function, imported when it is needed.
+# Each format is a module of `formats` with an `extract` function, imported when it is needed.
 SUFFIXES = {
     **dict.fromkeys((".txt", ".text", ""), "plain"),
     **dict.fromkeys((".md", ".markdown"), "markdown"),
@@ -57,7 +57,7 @@ def document_from_bytes(data: bytes, source: str, *, encoding: str | None = None
 
 def _extract(data: bytes, source: str, encoding: str | None) -> Extract:
     def read_as(format: str, content: object) -> Extract:
-        return import_module(f"{__name__}.{format}").extract(content, source)
+        return import_module(f"{__name__}.formats.{format}").extract(content, source)
 
     suffix = Path(source).suffix.lower()
     named = SUFFIXES.get(suffix, "plain")

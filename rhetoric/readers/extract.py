@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from rhetoric.document import Place
+from rhetoric.text.document import Place
 
 _GAPS = ("", " ", "\n", "\n\n")
 NO_GAP, SPACE, NEW_LINE, NEW_PARAGRAPH = range(4)

@@ -5,15 +5,15 @@ from pathlib import Path
 
 from omegaconf import DictConfig
 
-from rhetoric.accelerator import enable_compilation_cache, fuse_loops_with_several_outputs
-from rhetoric.experiment import Outcome
+from rhetoric.runs.checks import require_one_of
+from rhetoric.runs.experiment import Outcome
+from rhetoric.system.accelerator import enable_compilation_cache, fuse_loops_with_several_outputs
 from ssn_jax.experiments.curve import data_curve
 from ssn_jax.experiments.examples import example_table
 from ssn_jax.experiments.runner import Runner
 from ssn_jax.experiments.shipping import ship
 from ssn_jax.experiments.spaces import phrase_spaces
 from ssn_jax.experiments.systems import compare_systems
-from ssn_jax.settings import require_one_of
 
 TASKS: dict[str, Callable[[Runner], Outcome]] = {
     "systems": compare_systems,

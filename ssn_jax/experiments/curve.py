@@ -6,11 +6,12 @@ from pathlib import Path
 
 import numpy as np
 
-from rhetoric.experiment import Outcome
-from rhetoric.results import Row, format_table
-from ssn_jax.datasets import load_split
+from rhetoric.render.records import format_table
+from rhetoric.runs.checks import require
+from rhetoric.runs.experiment import Outcome
+from rhetoric.runs.results import Row
+from ssn_jax.data.datasets import load_split
 from ssn_jax.experiments.runner import Runner
-from ssn_jax.settings import require
 
 
 def data_curve(runner: Runner) -> Outcome:
@@ -36,7 +37,7 @@ def data_curve(runner: Runner) -> Outcome:
 
 
 def _plot(rows: Sequence[Row], own_pairs: int, extra: Sequence[str], path: Path) -> None:
-    from rhetoric.plots import COLOURS, figure, save_figure
+    from rhetoric.render.plots import COLOURS, figure, save_figure
 
     sizes, f1, spread = (np.array([row[key] for row in rows]) for key in ("train_pairs", "f1", "f1_std"))
     canvas, axes = figure()

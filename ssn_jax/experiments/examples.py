@@ -2,10 +2,11 @@
 
 import numpy as np
 
-from rhetoric.experiment import Outcome
-from rhetoric.results import Row, format_table
+from rhetoric.render.records import format_table
+from rhetoric.runs.experiment import Outcome
+from rhetoric.runs.results import Row
+from ssn_jax.analysis.metrics import THRESHOLD, measure
 from ssn_jax.experiments.runner import Runner
-from ssn_jax.metrics import THRESHOLD, measure
 
 
 def example_table(runner: Runner) -> Outcome:

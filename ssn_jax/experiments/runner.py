@@ -10,13 +10,14 @@ from omegaconf import DictConfig, OmegaConf
 from tqdm import tqdm
 
 from rhetoric.errors import UserError
-from rhetoric.experiment import Outcome, checked
-from rhetoric.results import Row
-from ssn_jax.datasets import load_split
+from rhetoric.runs.checks import require
+from rhetoric.runs.experiment import Outcome, checked
+from rhetoric.runs.results import Row
+from ssn_jax.analysis.predictions import save_predictions
+from ssn_jax.data.datasets import load_split
+from ssn_jax.data.splits import Split
 from ssn_jax.model import MODEL_FILE, save_model
-from ssn_jax.predictions import save_predictions
-from ssn_jax.settings import SystemSettings, require
-from ssn_jax.splits import Split
+from ssn_jax.settings import SystemSettings
 from ssn_jax.system import Result, run_system, words_without_vectors
 from ssn_jax.views import named_view
 
@@ -135,7 +136,7 @@ class Runner:
 
 
 def _plot_training(result: Result, path: Path) -> None:
-    from rhetoric.plots import figure, save_figure
+    from rhetoric.render.plots import figure, save_figure
 
     canvas, panels = figure(width=6.0, height=2.6, columns=2)
     for axes, name, label in zip(

@@ -6,21 +6,23 @@ from pathlib import Path
 
 import numpy as np
 
-from rhetoric.accelerator import usable_cores
-from rhetoric.document import Document
-from rhetoric.experiment import Outcome
-from rhetoric.plots import figure, save_figure
-from rhetoric.results import Row, format_table
-from ssn_jax.calibration import calibration_error, fit_calibration, lowest_threshold, reliability
-from ssn_jax.corpora import joined, vua_verbs
-from ssn_jax.datasets import DATA_SETS
+from rhetoric.parse.cached import parse
+from rhetoric.render.plots import figure, save_figure
+from rhetoric.render.records import format_table
+from rhetoric.runs.checks import require
+from rhetoric.runs.experiment import Outcome
+from rhetoric.runs.results import Row
+from rhetoric.system.accelerator import usable_cores
+from rhetoric.text.document import Document
+from ssn_jax.analysis.calibration import calibration_error, fit_calibration, lowest_threshold, reliability
+from ssn_jax.analysis.metrics import THRESHOLD, measure
+from ssn_jax.data.datasets import DATA_SETS
+from ssn_jax.data.sentences import joined, vua_verbs
 from ssn_jax.experiments.runner import Runner
-from ssn_jax.finder import MetaphorDetector
-from ssn_jax.metrics import THRESHOLD, measure
 from ssn_jax.model import MODEL_FILE, Model, save_model
+from ssn_jax.pair_finder import MetaphorDetector
 from ssn_jax.pairs import Pair
 from ssn_jax.scoring import score_typed
-from ssn_jax.settings import require
 
 # `find` counts hits from the lowest score at which two in three are right on development text.
 WANTED_PRECISION = 2 / 3
@@ -71,11 +73,12 @@ def ship(runner: Runner) -> Outcome:
 def found_scores(model: Path, verbs: Sequence[Pair]) -> tuple[np.ndarray, np.ndarray]:
     """Each verb's score from `find` over all the sentences (-1 if it is no hit), and its label."""
     text, starts = joined(verbs)
-    hits = MetaphorDetector.load(model, threshold=0).find(
-        Document.from_text(text), top=0, workers=usable_cores()
-    )
-    # The first reason is the score before repeats are discounted, which decides whether a hit is counted.
-    score_at = dict(sorted((hit.words[0].start, hit.reasons[0].value) for hit in hits))
+    document = Document.from_text(text)
+    tokens = parse(document.normal, workers=usable_cores())
+    ranking = MetaphorDetector.load(model, threshold=0).rank(tokens)
+    starts_in_text, _ = document.spans_to_text(tokens.start[ranking.word], tokens.end[ranking.word])
+    # The probability, before repeats are discounted, is what decides whether a hit is counted.
+    score_at = dict(sorted(zip(starts_in_text.tolist(), ranking.probability.tolist(), strict=True)))
     return np.array([score_at.get(start, _NOT_FOUND) for start in starts]), np.array(
         [verb.label for verb in verbs]
     )

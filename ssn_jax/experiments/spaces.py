@@ -6,11 +6,12 @@ from typing import Any
 
 import numpy as np
 
-from rhetoric.experiment import Outcome
-from rhetoric.results import Row, format_table
+from rhetoric.render.records import format_table
+from rhetoric.runs.checks import require
+from rhetoric.runs.experiment import Outcome
+from rhetoric.runs.results import Row
 from ssn_jax.experiments.runner import Runner
 from ssn_jax.pairs import Pair
-from ssn_jax.settings import require
 from ssn_jax.views import encode, take
 
 
@@ -63,7 +64,7 @@ def _sample(shuffled: Sequence[Pair], count: int) -> list[Pair]:
 
 
 def _plot(maps: dict[str, np.ndarray], pairs: Sequence[Pair], path: Path) -> None:
-    from rhetoric.plots import COLOURS, figure, save_figure
+    from rhetoric.render.plots import COLOURS, figure, save_figure
 
     canvas, panels = figure(width=6.5, height=9.0, rows=len(maps))
     labels = np.array([pair.label for pair in pairs])

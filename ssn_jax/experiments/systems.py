@@ -1,10 +1,11 @@
 """One system, or a table of several, beside the published figures."""
 
-from rhetoric.experiment import Outcome
-from rhetoric.results import Row, format_table
-from ssn_jax.datasets import load_split
+from rhetoric.render.records import format_table
+from rhetoric.runs.experiment import Outcome
+from rhetoric.runs.results import Row
+from ssn_jax.analysis.metrics import METRICS
+from ssn_jax.data.datasets import load_split
 from ssn_jax.experiments.runner import Runner
-from ssn_jax.metrics import METRICS
 
 _HEADINGS = dict(zip(METRICS, ("Acc", "P", "R", "F1"), strict=True))
 

@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 import chiasmus
-from chiasmus.corpora import CORPORA
-from chiasmus.judgments import Verdict
-from rhetoric.downloads import files_in
+from chiasmus.study.judged_texts import CORPORA
+from chiasmus.study.judgments import Verdict
+from rhetoric.system.downloads import files_in
 
 SPEECH = Path(__file__).parents[2] / "samples" / "speech.txt"
 # Category, sentence, and the four words. The false one has the better shallow score.

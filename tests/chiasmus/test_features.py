@@ -11,12 +11,12 @@ from chiasmus import candidates as candidates_module
 from chiasmus.analysis import Analysis
 from chiasmus.candidates import TooManyCandidates, find_candidates
 from chiasmus.features import FEATURES
-from chiasmus.lexicon import STOP_WORDS
 from chiasmus.ranker import load_ranker
-from chiasmus.stems import root, stem
 from chiasmus.syntax import lay_over
-from chiasmus.words import split_words
-from rhetoric.tokens import Tokens
+from rhetoric.parse.tokens import Tokens
+from rhetoric.text.stems import root, stem
+from rhetoric.text.word_classes import STOP_WORDS
+from rhetoric.text.words import split_words
 
 VOCABULARY = [
     "cat",

@@ -7,8 +7,8 @@ import pytest
 import spacy
 
 import chiasmus
-from rhetoric import pipeline
 from rhetoric.errors import UserError
+from rhetoric.parse import pipeline
 
 SPEECH = Path(__file__).parents[2] / "samples" / "speech.txt"
 KING = "“The king’s a fool, and the fool’s a king.”"

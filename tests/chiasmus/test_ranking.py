@@ -1,4 +1,4 @@
-"""Scoring, merging, the two-stage search, the metrics and the weight search."""
+"""Scoring, merging, the two-stage search, the metrics and the weight weight_search."""
 
 from dataclasses import replace
 
@@ -7,15 +7,17 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from chiasmus import learning, search
 from chiasmus.analysis import Analysis
-from chiasmus.corpora import examples
-from chiasmus.judgments import Verdict
-from chiasmus.metrics import average_precision, bootstrap_interval, interpolated_precision, measure
-from chiasmus.ranker import load_ranker, save_ranker
-from chiasmus.ranking import best_first, merge, rank_figures
-from chiasmus.scorer import score
+from chiasmus.ranker import load_ranker
+from chiasmus.stages import merge, rank_figures
+from chiasmus.study import pools as learning
+from chiasmus.study.judged_texts import examples
+from chiasmus.study.judgments import Verdict
+from chiasmus.study.measures import average_precision, bootstrap_interval, interpolated_precision, measure
 from rhetoric.errors import UserError
+from rhetoric.ranking import weight_search
+from rhetoric.ranking.scorer import best_first, score
+from rhetoric.ranking.weights import save_ranker
 
 
 @pytest.fixture(scope="module")
@@ -79,14 +81,16 @@ def test_the_weight_search_equals_ranking_everything_for_each_vector(whole_numbe
     is_true = (matrix[0] + matrix[1] > 5) & (random.random(6000) < 0.3)
     start, space = {"a": 1, "b": 0, "c": 0, "d": -1}, {"b": [-2, 0, 1, 3], "c": [-3, -1, 0, 2], "d": [-1, 0]}
     vectors = (
-        search.grid_vectors(start, space) if whole_numbers else search.random_vectors(start, space, 150, 0)
+        weight_search.grid_vectors(start, space)
+        if whole_numbers
+        else weight_search.random_vectors(start, space, 150, 0)
     )
     assert len(vectors) == (32 if whole_numbers else 150) and (vectors[:, 0] == 1).all()
     gold = int(is_true.sum())
     expected = [average_precision(is_true[best_first((w @ matrix).round(3), 50)], gold) for w in vectors]
     assert max(expected) > 5
     np.testing.assert_allclose(
-        search.average_precisions(vectors, matrix, is_true, gold=gold, top=50), expected, atol=1e-3
+        weight_search.average_precisions(vectors, matrix, is_true, gold=gold, top=50), expected, atol=1e-3
     )
 
 

@@ -11,7 +11,7 @@ from pathlib import Path
 
 import pytest
 
-from rhetoric.works import rate
+from rhetoric.findings import rate
 
 BOOKS = {
     "books/a.txt": "We work to rest and rest to work. Some eat to live, and live to eat.",
@@ -77,7 +77,7 @@ def test_a_folder_gives_one_ranking(shell):
         (4, "eat", "books/a.txt"),
     ]
     assert hits[1]["location"] == {"line": 5, "chapter": "One"}
-    assert hits[2]["words"][3] == {"text": "work", "start": 28, "end": 32}
+    assert hits[2]["words"][3] == {"text": "work", "start": 28, "end": 32, "role": "A'"}
     assert hits[2]["reasons"][0]["contribution"] == 4
     assert len(shell.records("books", "--top", "all")) == 3
 

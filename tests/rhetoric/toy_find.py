@@ -11,8 +11,10 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from rhetoric.cli.find import run_find
+from rhetoric.cli.options import add_find_arguments
 from rhetoric.errors import friendly_errors
-from rhetoric.find_command import add_find_arguments, run_find
+from rhetoric.figures import Figure
 from rhetoric.hits import Reason, make_hit
 
 FIGURE = re.compile(r"\b(\w+)\W+\w+\W+(?!\1\b)(\w+)\W+(?:\w+\W+){0,2}?(\2)\W+\w+\W+(\1)\b", re.IGNORECASE)
@@ -20,7 +22,7 @@ FIGURE = re.compile(r"\b(\w+)\W+\w+\W+(?!\1\b)(\w+)\W+(?:\w+\W+){0,2}?(\2)\W+\w+
 
 @dataclass(frozen=True)
 class Toy:
-    name: str = "chiasmus"
+    figure = Figure("crossing", ("A", "B", "B'", "A'"), size=4)
     threshold: float = 4.0
     key: str = "toy"
 
@@ -39,7 +41,11 @@ class Toy:
             end = text.find(".", match.end()) + 1 or len(text)
             reason = Reason("length", "the first word is long", len(match[1]), len(match[1]))
             spans = [match.span(group) for group in (1, 2, 3, 4)]
-            hits.append(make_hit(document, len(match[1]), spans, (start, end), [reason]))
+            hits.append(
+                make_hit(
+                    document, "crossing", len(match[1]), spans, self.figure.roles, (start, end), [reason]
+                )
+            )
         hits.sort(key=lambda hit: -hit.score)
         return [hit for rank, hit in enumerate(hits) if rank < top or hit.score >= self.threshold]
 
@@ -48,4 +54,4 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     add_find_arguments(parser)
     with friendly_errors():
-        sys.exit(run_find(parser.parse_args(), Toy()))
+        sys.exit(run_find(parser.parse_args(), [Toy()]))

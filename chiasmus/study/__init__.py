@@ -1,0 +1,1 @@
+"""The paper's corpora and measures, and learning the ranker's weights."""

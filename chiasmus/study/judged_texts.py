@@ -1,0 +1,144 @@
+"""Texts with verdicts on some of their candidates: the paper's corpora, our examples and a user's labels."""
+
+import re
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from importlib import resources
+from pathlib import Path
+
+import numpy as np
+from numpy.typing import NDArray
+
+from chiasmus.analysis import Analysis
+from chiasmus.candidates import MAX_WINDOW, Candidates
+from chiasmus.study.europarl import sitting_files, sitting_text
+from chiasmus.study.judgments import Place, Verdict, read_judgments
+from rhetoric.errors import UserError
+from rhetoric.readers import read_document
+from rhetoric.review.anchoring import labelled_documents
+from rhetoric.review.labels import Label
+from rhetoric.system.downloads import fetch, record_input
+from rhetoric.text.document import Document
+
+# Where the four words of each figure in the paper's appendix B start, in the text of cano.txt.
+_HOLMES_FIGURES = (
+    (3367849, 3367864, 3367887, 3367897),
+    (3337520, 3337538, 3337553, 3337567),
+    (1365197, 1365211, 1365259, 1365274),
+    (476017, 476037, 476057, 476078),
+    (3356755, 3356762, 3356788, 3356796),
+    (2445379, 2445404, 2445417, 2445433),
+    (522359, 522373, 522399, 522416),
+    (327306, 327312, 327325, 327335),
+)
+# Set between separate texts, so that no candidate spans two of them.
+_DIVIDER = "\n\n" + " ".join("*" * MAX_WINDOW) + "\n\n"
+_MARKED_WORD = re.compile(r"\[([^]]+)\]")
+
+# A text in normal form, with the character offsets of the four words of each judged candidate.
+_Judged = tuple[str, Iterable[tuple[Sequence[int], Verdict]]]
+
+
+@dataclass(frozen=True)
+class Corpus:
+    """
+    Attributes:
+        gold: The number of true figures, counting any that are no candidate of ours.
+        pooled: Whether false candidates were judged too, so that `ap_judged` means something.
+        complete: Whether every candidate without a verdict is known to be false.
+        by_reader: Whether the verdicts are a user's labels.
+    """
+
+    name: str
+    analysis: Analysis
+    judged: Mapping[Place, Verdict]
+    gold: int
+    pooled: bool = True
+    complete: bool = False
+    by_reader: bool = False
+
+    def parsed(self, workers: int) -> "Corpus":
+        return self if self.analysis.syntax else replace(self, analysis=self.analysis.parsed(workers=workers))
+
+    def verdicts(self, candidates: Candidates) -> NDArray[np.int8]:
+        verdicts = np.zeros(candidates.shape[1], np.int8)
+        rows = np.flatnonzero(np.isin(candidates[0], [place[0] for place in self.judged]))
+        verdicts[rows] = [self.judged.get(tuple(place), 0) for place in candidates[:, rows].T.tolist()]
+        return verdicts
+
+
+def europarl(name: str, judgment_files: Sequence[str], *, training: bool) -> Corpus:
+    """Where several files judge a candidate, the last one holds."""
+    paths = [fetch(f"dubremetz/{file}.xml") for file in judgment_files]
+    days = [Document.from_text(sitting_text(path)).normal for path in sitting_files(training=training)]
+    analysis = Analysis.of("\n\n".join(days))
+    verdicts = [entry for path in paths for entry in read_judgments(path, analysis.words)]
+    judged = {place: verdict for place, verdict in verdicts if place}
+    unplaced = [verdict for place, verdict in verdicts if not place]
+    return Corpus(name, analysis, judged, [*judged.values(), *unplaced].count(Verdict.TRUE))
+
+
+def holmes() -> Corpus:
+    document = read_document(fetch("holmes/cano.txt"))
+    figures = [[document.to_normal(start, start + 1)[0] for start in starts] for starts in _HOLMES_FIGURES]
+    corpus = _joined("holmes", [(document.normal, [(starts, Verdict.TRUE) for starts in figures])])
+    return replace(corpus, pooled=False)
+
+
+def examples() -> Corpus:
+    """Our model-labelled passages. A figure's four words are in brackets, and all else in them is false."""
+    texts: list[_Judged] = []
+    for file in sorted((resources.files("chiasmus.study") / "resources" / "examples").iterdir(), key=str):
+        for line in file.read_text("utf-8").splitlines():
+            if line and not line.startswith("#"):
+                line = line.replace(" ¶ ", "\n\n")
+                document = Document.from_text(_MARKED_WORD.sub(r"\1", line))
+                marks = [found.start() - 2 * nth for nth, found in enumerate(_MARKED_WORD.finditer(line))]
+                starts = [document.to_normal(mark, mark + 1)[0] for mark in marks]
+                texts.append((document.normal, [(starts, Verdict.TRUE)] if starts else []))
+    return replace(_joined("examples", texts), pooled=False, complete=True)
+
+
+def labelled(readers: Sequence[Sequence[Label]], texts: Sequence[str | Path] = ()) -> Corpus:
+    """The works that readers labelled. As in the paper, a figure is true only if none disagrees."""
+    works: list[_Judged] = []
+    for document, anchored in labelled_documents([label for labels in readers for label in labels], texts):
+        record_input(Path(document.source))
+        given: dict[tuple[int, ...], set[Verdict]] = {}
+        for found in anchored:
+            starts = tuple(start for start, _ in found.spans)
+            given.setdefault(starts, set()).add(Verdict[found.label.label.upper()])
+        works.append((document.normal, [(starts, _agreed(verdicts)) for starts, verdicts in given.items()]))
+    corpus = replace(_joined("labels", works), by_reader=True)
+    if not corpus.gold:
+        files = " and ".join(str(labels[0].file) for labels in readers)
+        raise UserError(
+            f"{files}: no hit is labelled true{' by both' if len(readers) > 1 else ''}; at least one must be"
+        )
+    return corpus
+
+
+def _agreed(verdicts: set[Verdict]) -> Verdict:
+    return min(verdicts) if len(verdicts) == 1 or Verdict.TRUE not in verdicts else Verdict.BORDERLINE
+
+
+def _joined(name: str, texts: Sequence[_Judged]) -> Corpus:
+    analysis = Analysis.of(_DIVIDER.join(normal for normal, _ in texts))
+    judged, origin = {}, 0
+    for normal, verdicts in texts:
+        for starts, verdict in verdicts:
+            tokens = np.searchsorted(analysis.words.end, np.add(starts, origin), side="right")
+            judged[tuple(tokens.tolist())] = verdict
+        origin += len(normal) + len(_DIVIDER)
+    return Corpus(name, analysis, judged, list(judged.values()).count(Verdict.TRUE))
+
+
+_AGREED, _FIRST_AUTHOR, _TEST = "annotated0t16M_i_0t16J", "annotated0t16M", "annotated16t24M_i_16t24J"
+CORPORA: dict[str, Callable[[], Corpus]] = {
+    "europarl_training": lambda: europarl("europarl_training", [_AGREED], training=True),
+    "europarl_first_author": lambda: europarl("europarl_first_author", [_FIRST_AUTHOR], training=True),
+    "europarl_test": lambda: europarl("europarl_test", [_TEST], training=False),
+    "holmes": holmes,
+    "examples": examples,
+}
+TEST_CORPORA = ("europarl_test", "holmes")

@@ -1,0 +1,127 @@
+"""What every `find` command does, once it has its detectors: search, write the results, and sum them up."""
+
+import argparse
+import os
+import sys
+from collections import Counter
+from collections.abc import Sequence
+from contextlib import suppress
+from itertools import combinations
+from pathlib import Path
+
+from tqdm import tqdm
+
+from rhetoric.corpus import find_in_files
+from rhetoric.errors import UserError
+from rhetoric.figures import Detector
+from rhetoric.findings import Findings, Skipped
+from rhetoric.readers.sources import Sources, list_sources
+from rhetoric.render import listing
+from rhetoric.render.output import Output
+from rhetoric.render.page import review_page
+from rhetoric.render.records import as_csv, as_jsonl, printable
+from rhetoric.review.agreement import agreement
+from rhetoric.review.labels import Label, read_labels
+from rhetoric.search import Searched
+
+
+def run_find(args: argparse.Namespace, detectors: Sequence[Detector]) -> int:
+    """Search and report. The exit status is 1 if a file was skipped."""
+    sources = list_sources(args.paths)
+    output = Output.from_arguments(args, [*sources.files, *(args.labels or ())])
+    readers = [read_labels(path, [one.figure for one in detectors]) for path in args.labels or ()]
+    findings = _search(
+        args, detectors, sources, [label for reader in readers for label in reader] if readers else None
+    )
+    if findings.works:  # An earlier output is worth more than an empty one.
+        _write(findings, output, args)
+        _summarise(findings, sources, output, args)
+        _compare(readers)
+    return 1 if findings.skipped else 0
+
+
+def _search(
+    args: argparse.Namespace, detectors: Sequence[Detector], sources: Sources, labels: list[Label] | None
+) -> Findings:
+    total = len(sources.files) + len(sources.refused)
+    with tqdm(total=total, unit="work", delay=1, leave=False, disable=True if total == 1 else None) as bar:
+
+        def progress(finished: Searched | Skipped) -> None:
+            if isinstance(finished, Skipped):
+                bar.write(printable(f"{'error' if total == 1 else 'skipped'}: {finished.reason}"), sys.stderr)
+            bar.update()
+
+        return find_in_files(
+            sources,
+            detectors,
+            top=args.top,
+            workers=args.workers,
+            encoding=args.encoding,
+            labels=labels,
+            assume_english=args.assume_english,
+            dask=args.dask,
+            progress=progress,
+        )
+
+
+def _write(findings: Findings, output: Output, args: argparse.Namespace) -> None:
+    if args.per_work:
+        records = [
+            work.to_record() | {"threshold": findings.thresholds[work.figure]} for work in findings.works
+        ]
+        title = f"Rates of {', '.join(findings.figures)}"
+        output.write_records(records, as_text=lambda _: listing.works_as_text(findings), title=title)
+    elif output.format == "html":
+        output.write(review_page(findings))
+    elif output.format == "csv":
+        output.write(as_csv(listing.hit_rows(findings, explain=args.explain), listing.hit_columns(findings)))
+    elif output.format == "jsonl":
+        output.write(
+            as_jsonl(
+                hit.to_record(explain=args.explain) | ({"label": label.label} if label else {})
+                for hit, label in zip(findings.hits, map(findings.label_of, findings.hits), strict=True)
+            )
+        )
+    else:
+        colour = output.is_terminal and not os.environ.get("NO_COLOR")
+        parts = [listing.hits_as_text(findings, explain=args.explain, colour=colour)]
+        if len(findings.works) > len(findings.figures) or args.labels:
+            parts.append(listing.works_as_text(findings))
+        output.write("\n".join(filter(None, parts)))
+
+
+def _summarise(findings: Findings, sources: Sources, output: Output, args: argparse.Namespace) -> None:
+    if sources.passed_over:
+        kinds = Counter(Path(name).suffix.lower() for name in sources.passed_over)
+        listed = ", ".join(f"{count} {suffix}" for suffix, count in kinds.most_common(5))
+        _say(f"not read, as they are not documents: {listed} (name a file to have it read as text)")
+    if lost := findings.lost_labels:
+        _say(f"{_some(len(lost), 'label')} matched no passage in these works; the first is {lost[0].place}")
+    counts = {
+        name: sum(work.hits for work in findings.works if work.figure == name) for name in findings.figures
+    }
+    counted, words = sum(counts.values()), sum({work.source: work.words for work in findings.works}.values())
+    summary = f"{_some(words, 'word')}; {_some(counted, 'hit')} at or above the threshold"
+    if len(counts) == 1:
+        summary += f" of {listing.describe_thresholds(findings)}"
+    else:
+        summary += ": " + ", ".join(f"{count:,} {name}" for name, count in counts.items())
+    if counted > sum(map(findings.is_counted, findings.hits)) and not args.per_work:
+        summary += " (--top all lists them)"
+    if findings.skipped:
+        summary += f"; {_some(len(findings.skipped), 'file')} skipped"
+    _say(summary + (f"; wrote {output.path}" if output.path else ""))
+
+
+def _compare(readers: Sequence[Sequence[Label]]) -> None:
+    for first, second in combinations(filter(None, readers), 2):
+        with suppress(UserError):  # Files about different works have nothing to agree on.
+            _say(f"{first[0].file} and {second[0].file}: {agreement(first, second)}")
+
+
+def _say(message: str) -> None:
+    print(printable(message), file=sys.stderr)
+
+
+def _some(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"

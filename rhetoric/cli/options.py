@@ -1,0 +1,94 @@
+"""The options that every `find` command shares. This imports little, so that `--help` answers at once."""
+
+import argparse
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from rhetoric.errors import UserError, friendly_errors
+from rhetoric.system.decoding import check_encoding
+
+FORMATS = ("text", "jsonl", "csv", "html")
+
+
+def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> None:
+    """Call the `run` of the chosen subcommand, and exit with the status that it returns."""
+    args = parser.parse_args(argv)
+    with friendly_errors():
+        sys.exit(args.run(args))
+
+
+def add_find_arguments(parser: argparse.ArgumentParser) -> None:
+    """All options but `--model` and the detector's own."""
+    add = parser.add_argument
+    add(
+        "paths",
+        nargs="+",
+        metavar="PATH",
+        help="a file (text, Markdown, HTML, EPUB, TEI, DOCX, PDF), a folder, or - for standard input",
+    )
+    add(
+        "--top",
+        type=_top,
+        default=20,
+        metavar="N",
+        help="list a figure's N best hits whatever their scores (default: 20), or 'all' that are counted",
+    )
+    add(
+        "--threshold",
+        type=float,
+        metavar="SCORE",
+        help="count hits from this score (default: the model's own)",
+    )
+    add_output_arguments(parser)
+    add("--explain", action="store_true", help="show what made each score")
+    add(
+        "--per-work",
+        action="store_true",
+        help="give the table of works (counts and rates) in place of the hits",
+    )
+    add(
+        "--labels",
+        action="append",
+        type=Path,
+        metavar="FILE",
+        help="labels saved from the review page, to show and count; give it twice to compare two readers",
+    )
+    add(
+        "--encoding",
+        type=_encoding,
+        metavar="NAME",
+        help="for text that is not UTF-8, UTF-16 or Windows-1252",
+    )
+    add("--assume-english", action="store_true", help="search a text even if it does not look like English")
+    add("--workers", type=_count, metavar="N", help="processes to use (default: one for each core)")
+    add("--dask", metavar="ADDRESS", help="run on the Dask cluster with this scheduler, or on a 'local' one")
+
+
+def add_output_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument(
+        "--format",
+        choices=FORMATS,
+        type=str.lower,
+        help="default: what the name after -o suggests, or else text",
+    )
+    parser.add_argument(
+        "-o", "--output", type=Path, metavar="FILE", help="write to FILE, not to standard output"
+    )
+
+
+def _count(value: str) -> int:
+    if not value.isdecimal() or int(value) < 1:
+        raise argparse.ArgumentTypeError(f"needs a whole number from 1 up, not {value!r}")
+    return int(value)
+
+
+def _top(value: str) -> int | None:
+    return None if value.lower() == "all" else _count(value)
+
+
+def _encoding(value: str) -> str:
+    try:
+        return check_encoding(value)
+    except UserError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None

@@ -1,0 +1,93 @@
+"""The result of a search: ranked hits, and a count and rate for each work."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from rhetoric.figures import Figure
+from rhetoric.hits import Hit
+from rhetoric.review.labels import Label
+
+RATE_WORDS = 100_000
+SPREAD_BINS = 100
+
+
+@dataclass(frozen=True)
+class Work:
+    """One figure in one work. No count depends on how many hits are listed, or on other works.
+
+    Attributes:
+        hits: How many reach the detector's threshold.
+        confirmed: How many figures, whatever their scores, are true for every reader who labelled them.
+            None if no labels were given.
+        spread: The hits in each hundredth of the work.
+    """
+
+    source: str
+    title: str | None
+    figure: str
+    words: int
+    hits: int
+    confirmed: int | None
+    spread: tuple[int, ...]
+
+    def to_record(self) -> dict[str, Any]:
+        record: dict[str, Any] = {
+            "source": self.source,
+            "title": self.title,
+            "figure": self.figure,
+            "words": self.words,
+            "hits": self.hits,
+        }
+        record |= zip(("rate", "rate_low", "rate_high"), rate(self.hits, self.words), strict=True)
+        if self.confirmed is not None:
+            names = ("confirmed", "confirmed_rate", "confirmed_rate_low", "confirmed_rate_high")
+            record |= zip(names, (self.confirmed, *rate(self.confirmed, self.words)), strict=True)
+        return record
+
+
+@dataclass(frozen=True)
+class Skipped:
+    """A file that could not be searched, and one line that says why."""
+
+    source: str
+    reason: str
+
+
+@dataclass(frozen=True)
+class Findings:
+    """
+    Attributes:
+        figures, thresholds: Those that were searched for, by name.
+        hits: One figure's after another's, each best first.
+        works: One row for each work and figure, with the works in the order given.
+        skipped: The files that could not be searched.
+        labels: The readers' label for each hit that has an undisputed one, by its figure and rank.
+        unlisted_labels: All the other labels that were given.
+        lost_labels: Those of them whose passage is in none of the works.
+    """
+
+    figures: dict[str, Figure]
+    thresholds: dict[str, float]
+    hits: list[Hit]
+    works: list[Work]
+    skipped: list[Skipped]
+    labels: dict[tuple[str, int], Label]
+    unlisted_labels: list[Label]
+    lost_labels: list[Label]
+
+    def label_of(self, hit: Hit) -> Label | None:
+        return self.labels.get((hit.figure, hit.rank))
+
+    def is_counted(self, hit: Hit) -> bool:
+        return hit.score >= self.thresholds[hit.figure]
+
+
+def rate(count: int, words: int) -> tuple[float | None, float | None, float | None]:
+    """The rate per 100,000 words with its exact (Garwood) 95% Poisson interval, sound for 0 and 1 too."""
+    if not words:
+        return None, None, None
+    from scipy.special import gammaincinv
+
+    low, high = gammaincinv(count, 0.025) if count else 0, gammaincinv(count + 1, 0.975)
+    per_word = RATE_WORDS / words
+    return round(count * per_word, 4), round(float(low) * per_word, 4), round(float(high) * per_word, 4)

@@ -1,0 +1,1 @@
+"""spaCy's parse, passage by passage and cached, and its word vectors."""

@@ -1,0 +1,1 @@
+"""Named features, weights files, the jitted scorer, and learning weights."""

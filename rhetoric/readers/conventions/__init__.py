@@ -1,0 +1,129 @@
+"""The last step of every reader: find the conventions of print in the text, and make the document."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from rhetoric.readers.conventions import gutenberg, pages
+from rhetoric.readers.conventions.headings import (
+    KIND_OF_DIVISION,
+    NUMBERED,
+    heading_places,
+    headings_by_layout,
+    title_among,
+)
+from rhetoric.readers.conventions.paragraphs import Paragraph, find_paragraphs, with_newlines
+from rhetoric.readers.conventions.quotation import with_double_quotes
+from rhetoric.readers.conventions.speakers import speaker_labels
+from rhetoric.readers.extract import Extract, Heading
+from rhetoric.system.limits import check_pages
+from rhetoric.text.document import Document, Place
+from rhetoric.text.rewriting import Edit, rewrite
+
+# Editions of verse print every fifth line's number in the margin.
+_MARGIN_NUMBER = re.compile(r"[05](?=[^\S\n]*+\n)")
+_IN_MARGIN = re.compile(r"(?<=[^\d\s])(?: {3,}|\t+)\d+\Z")
+_UNEXPANDED_ENTITY = re.compile(r"&[^\W\d][\w.:-]{1,40};")
+_MIN_MARGIN_NUMBERS = 2
+
+
+def finish(extract: Extract, source: str) -> Document:
+    text = with_newlines(extract.text)
+    paragraphs = find_paragraphs(text)
+    boilerplate, title = gutenberg.boilerplate(text, paragraphs)
+    text, paragraphs = _without(boilerplate, text, paragraphs)
+
+    found: list[Edit | Place] = [*boilerplate]
+    if is_paged := "\f" in text:
+        check_pages(text.count("\f"), source)
+        found += pages.page_furniture(text)
+    elif not extract.has_paragraphs:
+        found += pages.stray_heads(text, paragraphs)
+    text, paragraphs = _without(found[len(boilerplate) :], text, paragraphs)
+    if not extract.has_paragraphs or extract.cites_paragraphs:  # Pasted or converted, a line a paragraph.
+        found += (breaks := list(pages.false_breaks(text, paragraphs, is_paged=is_paged)))
+        text, paragraphs = _without(breaks, text, paragraphs)
+
+    found += [*gutenberg.insertions(text), *_margin_numbers(text)]
+    if extract.has_paragraphs:
+        found += [Edit(*match.span(), " ") for match in _UNEXPANDED_ENTITY.finditer(text)]
+    # What the markup names is not guessed at.
+    named = {place.kind for place in extract.places}
+    labels = [] if "speaker" in named else list(speaker_labels(text))
+    found += labels
+    headings = (
+        _headings(extract, text, paragraphs, labels) if named.isdisjoint(KIND_OF_DIVISION.values()) else []
+    )
+    main = title_among(headings, paragraphs)
+    title = title or extract.title or (main.text if main else None)
+    headings = [heading for heading in headings if heading is not main]
+
+    places = [
+        *heading_places(headings),
+        *(place for place in found if isinstance(place, Place)),
+        *extract.places,
+    ]
+    if extract.cites_paragraphs:
+        places += _paragraph_numbers(paragraphs, headings)
+    omitted = _merged(found)
+    document = Document.from_text(extract.text, source, omitted=omitted, places=places, title=title)
+    return replace(document, normal=with_double_quotes(document.normal))
+
+
+def _without(
+    found: Iterable[Edit | Place], text: str, paragraphs: list[Paragraph]
+) -> tuple[str, list[Paragraph]]:
+    """Hide what is left out from later searches, by overwriting it with spaces so that offsets hold."""
+    blanks = [Edit(start, end, gap[: end - start].rjust(end - start)) for start, end, gap in _merged(found)]
+    if not blanks:
+        return text, paragraphs
+    text, _ = rewrite(text, blanks)
+    return text, find_paragraphs(text)
+
+
+def _merged(found: Iterable[Edit | Place]) -> list[Edit]:
+    """The omissions in order. Those that overlap become one, which leaves the widest of their gaps."""
+    merged: list[Edit] = []
+    for edit in sorted(one for one in found if isinstance(one, Edit)):
+        if merged and edit.start < merged[-1].end:
+            start, end, gap = merged[-1]
+            merged[-1] = Edit(start, max(end, edit.end), max(gap, edit.replacement, key=len))
+        elif edit.start < edit.end:
+            merged.append(edit)
+    return merged
+
+
+def _margin_numbers(text: str) -> list[Edit]:
+    edits = []
+    for digit in _MARGIN_NUMBER.finditer(text):
+        if number := _IN_MARGIN.search(text, max(digit.end() - 80, 0), digit.end()):
+            edits.append(Edit(*number.span(), ""))
+    return edits if len(edits) >= _MIN_MARGIN_NUMBERS else []
+
+
+def _headings(
+    extract: Extract, text: str, paragraphs: list[Paragraph], labels: list[Edit | Place]
+) -> list[Heading]:
+    """Those of the markup; and those that the layout shows, unless the markup has chapters of its own."""
+    headings = [one for one in extract.headings if one.start == one.end or text[one.start : one.end].strip()]
+    if len(headings) < 2 or (
+        extract.has_paragraphs and not any(NUMBERED.match(one.text) for one in headings)
+    ):
+        marked = {heading.end for heading in headings}
+        headings += [
+            one
+            for one in headings_by_layout(text, paragraphs)
+            if one.end not in marked and (len(marked) < 2 or NUMBERED.match(one.text))
+        ]
+    speakers = {label.start for label in labels}
+    return sorted(one for one in headings if one.start not in speakers)
+
+
+def _paragraph_numbers(paragraphs: list[Paragraph], headings: list[Heading]) -> Iterator[Place]:
+    """Counted afresh after each heading."""
+    ends, count, last = [heading.end for heading in headings], 0, 0
+    for start, _, _ in paragraphs:
+        passed = bisect_right(ends, start)
+        count, last = count + 1 if passed == last else 1, passed
+        yield Place(start, "paragraph", count)

@@ -1,0 +1,156 @@
+"""HTML and XHTML: the text that a browser shows, less navigation and the marks of notes and pages."""
+
+import re
+from html import escape
+
+from lxml import etree
+
+from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, Builder, Extract
+from rhetoric.readers.formats.markup import Element, Role, Walker, check_depth, check_tags, text_of
+
+_UNSHOWN = "title script style noscript template nav svg math iframe object select button del"
+_ROLES = {
+    name: role
+    for role, names in {
+        Role.SKIP: f"{_UNSHOWN} rt rp",
+        Role.BLOCK: "p div section article main header footer blockquote aside figure figcaption address hr "
+        "ul ol dl li dt dd table tr td th caption center details summary fieldset legend",
+        Role.VERBATIM: "pre xmp listing",
+        Role.HEADING: "h1 h2 h3 h4 h5 h6",
+    }.items()
+    for name in names.split()
+}
+# Values of class, role and epub:type, as Gutenberg, Standard Ebooks, Wikisource and word processors use them.
+_BY_KIND = {
+    kind: role
+    for role, kinds in {
+        Role.SKIP: "toc doc-toc navigation landmarks page-list colophon imprint copyright-page "
+        "pg-boilerplate mw-editsection running-head tnote transnote",
+        Role.ASIDE: "sidenote marginnote footnote",
+        Role.LINE: "line verse l i0 i1 i2 i3 i4 i6 i8",
+    }.items()
+    for kind in kinds.split()
+}
+_PAGE_MARKS = frozenset({"pagenum", "pageno", "pagebreak", "doc-pagebreak", "x-ebookmaker-pageno"})
+_OTHER_MARKS = frozenset(
+    {
+        "noteref",
+        "doc-noteref",
+        "fnanchor",
+        "footnote-ref",
+        "footnote-backref",
+        "backlink",
+        "doc-backlink",
+        "linenum",
+        "lnum",
+        "linenumber",
+        "line-number",
+    }
+)
+_MAX_MARK_CHARS = 20  # A longer one was left unclosed, or is the paragraph that follows the mark.
+_SPEAKERS = frozenset({"speaker", "z3998:persona"})
+_MAX_FURNITURE_CHARS = 400
+_PAGE_NUMBER = re.compile(r"\d+|(?<![a-z])[ivxlc]+(?![a-z])", re.IGNORECASE)
+_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
+_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡])[\])]?")
+# Only an XML parser takes <title/> as closed, or reads CDATA.
+_SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link)\b)(\w++)([^<>]*+)(?<=/)>", re.IGNORECASE)
+_CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[).)*?)\]\]>", re.DOTALL)
+_UNSHOWN_TAG = re.compile(rf"<(/?)({'|'.join(_UNSHOWN.split())})(?=[\s>])[^<>]*+>", re.IGNORECASE)
+_DOCUMENT_END = re.compile(r"</(?:body|html)>", re.IGNORECASE)
+
+
+def extract(text: str, source: str) -> Extract:
+    root, builder = parse_html(text, source), Builder()
+    HtmlWalker(builder).walk(root)
+    return builder.finish(text_of(root.find("head/title")))
+
+
+def parse_html(text: str, source: str) -> Element:
+    check_tags(text, source)
+    text = _CDATA.sub(lambda section: escape(section[1]), text.replace("\r\r\n", "\n"))
+    text = _without_unclosed(_SELF_CLOSED.sub(r"<\1\2></\1>", text))
+    text = _DOCUMENT_END.sub("", text.replace("\r\n", "\n").replace("\r", "\n"))  # Browsers read on past it.
+    parser = etree.HTMLParser(encoding="utf-8", huge_tree=True, no_network=True)
+    root = etree.fromstring(text.encode() or b" ", parser)
+    check_depth(parser, source)
+    return etree.Element("html") if root is None else root
+
+
+def _without_unclosed(text: str) -> str:
+    """Drop each tag of a skipped kind that nothing closes, as it would hide the rest of the work."""
+    last_closed = {tag[2].lower(): tag.start() for tag in _UNSHOWN_TAG.finditer(text) if tag[1]}
+
+    def kept(tag: re.Match[str]) -> str:
+        is_closed = tag.start() <= last_closed.get(tag[2].lower(), -1)
+        return tag[0] if is_closed else "\n" * tag[0].count("\n")
+
+    return _UNSHOWN_TAG.sub(kept, text)
+
+
+class HtmlWalker(Walker):
+    def enter(self, element: Element, name: str) -> Role:
+        role = _ROLES.get(name, Role.INLINE)
+        if name == "br":
+            # The file's own line end beside a <br> is not a second break.
+            previous = element.getprevious()
+            if previous is not None and previous.tag == "br" and not (previous.tail or "").strip():
+                return Role.BLOCK
+            self.builder.gap(NEW_LINE)
+        elif role is Role.HEADING:
+            self.heading_level = int(name[1])
+        elif (
+            (name == "sup" or (name == "a" and "#" in element.get("href", ""))) and _is_note_mark(element)
+        ) or (name in ("header", "footer") and _is_site_furniture(element)):
+            return Role.SKIP
+        return self._by_attributes(element, name, role) if element.attrib and role is not Role.SKIP else role
+
+    def _by_attributes(self, element: Element, name: str, role: Role) -> Role:
+        get = element.get
+        if name in ("html", "body"):
+            return role
+        kinds = f"{get('class', '')} {get('role', '')} {get('epub:type', '')}".lower().split()
+        is_page = not _PAGE_MARKS.isdisjoint(kinds)
+        if (is_page or not _OTHER_MARKS.isdisjoint(kinds)) and len(
+            label := text_of(element)
+        ) < _MAX_MARK_CHARS:
+            if is_page and (number := _PAGE_NUMBER.search(label or get("title") or get("aria-label") or "")):
+                self.builder.mark("page", int(number[0]) if number[0].isdecimal() else number[0])
+            return Role.SKIP
+        if get("hidden") is not None or _HIDDEN.search(get("style", "")):
+            return Role.SKIP
+        if not _SPEAKERS.isdisjoint(kinds) and _opens_its_block(element) and len(text_of(element)) < 50:
+            self.builder.gap(NEW_PARAGRAPH)
+            self.builder.mark("speaker", text_of(element).rstrip(".: "))
+            return Role.SKIP
+        for kind in kinds:
+            if (by_kind := _BY_KIND.get(kind)) and not (by_kind is Role.ASIDE and role is Role.BLOCK):
+                return by_kind
+        return role
+
+
+def _is_note_mark(element: Element) -> bool:
+    """A linked or raised number. One that is a whole heading is a chapter's, not a note's."""
+    parent = element.getparent()
+    label = text_of(element)
+    return bool(_NOTE_MARK.fullmatch(label)) and not (
+        _ROLES.get(parent.tag) is Role.HEADING and not parent.text
+    )
+
+
+def _is_site_furniture(element: Element) -> bool:
+    """A whole page's short header or footer with a link or a copyright notice, unless it holds the title."""
+    parents = {parent.tag for parent in element.iterancestors()}
+    is_the_pages = parents <= {"html", "body", "div"}
+    words = text_of(element)
+    is_a_sites = element.find(".//a[@href]") is not None or "©" in words or "copyright" in words.lower()
+    if not (is_the_pages and is_a_sites) or len(words) > _MAX_FURNITURE_CHARS:
+        return False
+    return element.tag == "footer" or next(element.iter("h1", "h2"), None) is None
+
+
+def _opens_its_block(element: Element) -> bool:
+    """Names in stage directions carry the same class as the labels of speeches."""
+    if _ROLES.get(element.tag) in (Role.BLOCK, Role.HEADING):
+        return True
+    return element.getprevious() is None and not (element.getparent().text or "").strip()

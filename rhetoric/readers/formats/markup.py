@@ -1,0 +1,183 @@
+"""Parsing XML safely, and walking any element tree into a `Builder`."""
+
+import html.entities
+import re
+from enum import Enum, auto
+from typing import Any
+
+from lxml import etree
+
+from rhetoric.errors import UserError
+from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, SPACE, Builder
+from rhetoric.system.decoding import decode
+from rhetoric.system.limits import MAX_NESTING, MAX_TAGS, Archive
+
+Element = Any
+
+_ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([^\W\d][\w.:-]*;)")
+_DECLARATIONS = re.compile(r"<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
+_MAX_SOURCE_LINE = 65534  # libxml2 records none higher; from there on, line ends in the text are counted.
+
+
+def parse_xml(text: str, source: str) -> Element:
+    """No entity reaches the parser: one with a standard name becomes its character; any other stays text."""
+    check_tags(text, source)
+    if doctype := _DECLARATIONS.match(text, max(text.find("<!DOCTYPE"), 0)):
+        text = text[: doctype.start()] + "\n" * doctype[0].count("\n") + text[doctype.end() :]
+    text = _ENTITY.sub(_as_text, text)
+    # XML allows nothing before its declaration, but files often have an empty line there.
+    text = re.sub(r"\A(\s+)(<\?xml[^>]*>)", r"\2\1", text, count=1)
+    parser = etree.XMLParser(encoding="utf-8", resolve_entities=False, no_network=True, huge_tree=True)
+    try:
+        return etree.fromstring(text.encode(), parser)
+    except etree.XMLSyntaxError as error:
+        check_depth(parser, source)
+        cause = re.sub(r",? line \d+, column \d+$", "", " ".join(error.msg.split()))
+        raise UserError(
+            f"{source}, line {error.lineno}: not well-formed XML ({cause}); mend it there"
+        ) from None
+
+
+def read_xml_part(archive: Archive, name: str, source: str) -> Element:
+    part = f"{source}, {name}"
+    return parse_xml(decode(archive.read(name), part, markup=True), part)
+
+
+def check_tags(text: str, source: str) -> None:
+    if text.count("<") > MAX_TAGS:
+        raise UserError(
+            f"{source}: has more than the limit of {MAX_TAGS:,} tags; split it into several files"
+        )
+
+
+def check_depth(parser: Any, source: str) -> None:
+    for entry in parser.error_log:
+        if "depth" in entry.message:
+            raise UserError(
+                f"{source}, line {entry.line}: elements nest deeper than the limit of {MAX_NESTING:,}; "
+                "close the tags that were left open"
+            )
+
+
+def _as_text(entity: re.Match[str]) -> str:
+    characters = html.entities.html5.get(entity[1])
+    return "".join(f"&#{ord(character)};" for character in characters) if characters else f"&amp;{entity[1]}"
+
+
+def local_name(element: Element) -> str:
+    """Without namespace or prefix, in lower case; empty for a comment."""
+    tag = element.tag
+    return tag.rpartition("}")[2].lower() if isinstance(tag, str) else ""
+
+
+def text_of(element: Element | None) -> str:
+    return "" if element is None else " ".join("".join(element.itertext()).split())
+
+
+class Role(Enum):
+    INLINE = auto()
+    WORD = auto()  # A space on each side.
+    LINE = auto()
+    BLOCK = auto()
+    VERBATIM = auto()  # A block whose blank lines part paragraphs.
+    HEADING = auto()
+    ASIDE = auto()  # Real text that would break up a sentence, such as a footnote: it follows its paragraph.
+    SKIP = auto()
+
+
+_GAP = {
+    Role.WORD: SPACE,
+    Role.LINE: NEW_LINE,
+    Role.BLOCK: NEW_PARAGRAPH,
+    Role.VERBATIM: NEW_PARAGRAPH,
+    Role.HEADING: NEW_PARAGRAPH,
+}
+
+
+class Walker:
+    """Reads a tree in order. A format says, in `enter`, what each element is."""
+
+    def __init__(self, builder: Builder, *, counts_lines: bool = True) -> None:
+        self.builder = builder
+        self.heading_level = 1
+        self.asides: list[Element] = []
+        self._counts_lines = counts_lines
+        self._line = 1
+        self._verbatim = 0
+
+    def enter(self, element: Element, name: str) -> Role:
+        raise NotImplementedError
+
+    def leave(self, element: Element, name: str) -> None:
+        """Called at the end of each element that was not skipped."""
+
+    def line_of(self, element: Element) -> int | None:
+        line = element.sourceline
+        return line if line and line <= _MAX_SOURCE_LINE else None
+
+    def add(self, text: str | None, parent: Element) -> None:
+        if text:
+            self.builder.add(
+                text, self._line if self._counts_lines else None, keep_blank_lines=self._verbatim > 0
+            )
+            self.skip_lines(text)
+
+    def skip_lines(self, text: str) -> None:
+        self._line += text.count("\n")
+
+    def walk(self, root: Element, *, is_aside: bool = False) -> None:
+        opened: list[tuple[Role, str, tuple[int, int]]] = []
+        events = etree.iterwalk(root, events=("start", "end", "comment", "pi"))
+        for event, element in events:
+            if event == "start":
+                self._line = self.line_of(element) or self._line
+                name = local_name(element)
+                role = Role.BLOCK if is_aside and element is root else self.enter(element, name)
+                if role is Role.ASIDE:
+                    # Within an aside there is no sentence of the main text to keep whole.
+                    role = Role.BLOCK if is_aside else Role.SKIP
+                    self.asides += [] if is_aside else [element]
+                    if not is_aside and self.builder.is_between_paragraphs:
+                        self._read_asides()
+                opened.append((role, name, self.builder.bookmark()))
+                self._open(element, role, events)
+                continue
+            if event == "end":
+                self._close(element, *opened.pop(), is_aside=is_aside)
+            else:
+                self.skip_lines(element.text or "")
+            if opened:
+                self.add(element.tail, element.getparent())
+        if not is_aside:
+            self._read_asides()
+
+    def _open(self, element: Element, role: Role, events: Any) -> None:
+        if role is Role.SKIP:
+            events.skip_subtree()
+            if self._counts_lines:
+                self._line += etree.tostring(element, with_tail=False).count(b"\n")
+            return
+        if role is not Role.INLINE:
+            self.builder.gap(_GAP[role])
+            self._verbatim += role is Role.VERBATIM
+        self.add(element.text, element)
+
+    def _close(
+        self, element: Element, role: Role, name: str, since: tuple[int, int], *, is_aside: bool
+    ) -> None:
+        if role is Role.SKIP:
+            return
+        if role is not Role.INLINE:
+            self.builder.gap(_GAP[role])
+            self._verbatim -= role is Role.VERBATIM
+            if role is Role.HEADING and not is_aside:
+                self.builder.heading_since(since, self.heading_level)
+            if _GAP[role] == NEW_PARAGRAPH and not is_aside:
+                self._read_asides()
+        self.leave(element, name)
+
+    def _read_asides(self) -> None:
+        line = self._line
+        while self.asides:
+            self.walk(self.asides.pop(0), is_aside=True)
+        self._line = line

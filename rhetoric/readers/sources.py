@@ -1,0 +1,100 @@
+"""From the paths that a user names to the files that are searched."""
+
+import difflib
+import glob
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from rhetoric.readers import SUFFIXES, UNREAD_FORMATS
+from rhetoric.system.limits import STANDARD_INPUT
+
+PAGE_OPENING = "<!doctype html>\n<!-- Written by Rhetoric. -->"
+# How our pages and listings begin: one that was saved among the works is not one of them.
+_OUR_OUTPUT = re.compile(
+    re.escape(PAGE_OPENING.encode())
+    + rb"| 1\. .+  \(.*score -?\d.*\)\r?\n    |Hits that score .+ in each work:"
+)
+
+
+@dataclass
+class Sources:
+    """The files to search; paths that give none, each with its reason; and other files met in folders."""
+
+    files: list[str] = field(default_factory=list)
+    refused: dict[str, str] = field(default_factory=dict)
+    passed_over: list[str] = field(default_factory=list)
+
+
+def list_sources(paths: str | Path | Iterable[str | Path]) -> Sources:
+    """A named file is taken whatever it is called; a folder gives the documents in it, at any depth."""
+    sources, seen = Sources(), set()
+    for given in map(str, [paths] if isinstance(paths, str | Path) else paths):
+        for source in _files(given, sources):
+            identity = source if source == STANDARD_INPUT else os.path.realpath(source)
+            if identity not in seen:
+                seen.add(identity)
+                sources.files.append(source)
+    return sources
+
+
+def _files(given: str, sources: Sources) -> Iterator[str]:
+    if given == STANDARD_INPUT:
+        yield given
+        return
+    named = os.path.expanduser(given)  # noqa: PTH111 (Path would also tidy the name that records show)
+    # The Windows shell leaves patterns for the program to expand.
+    names = [named] if os.path.lexists(named) else sorted(glob.glob(named))  # noqa: PTH207
+    if not names:
+        sources.refused[given] = f"{given}: no such file or folder{_suggestion(Path(named))}"
+    for name in names:
+        if not Path(name).is_dir():
+            yield name
+        elif documents := list(_walk(name, sources)):
+            yield from documents
+        else:
+            kinds = " ".join(suffix for suffix in SUFFIXES if suffix)
+            sources.refused.setdefault(name, f"{name}: no documents in this folder; it takes {kinds}")
+
+
+def _walk(top: str, sources: Sources) -> Iterator[str]:
+    def refuse(error: OSError) -> None:
+        sources.refused[error.filename] = f"{error.filename}: {error.strerror}"
+
+    visited = set()
+    for folder, folders, names in os.walk(top, onerror=refuse, followlinks=True):
+        if (real := os.path.realpath(folder)) in visited:  # A link that leads back.
+            folders.clear()
+            continue
+        visited.add(real)
+        folders[:] = sorted(name for name in folders if not _is_hidden(name))
+        for path in (Path(folder, name) for name in sorted(names) if not _is_hidden(name)):
+            suffix = path.suffix.lower()
+            is_special = path.exists() and not path.is_file()  # Reading a pipe would wait for ever.
+            if is_special or not (suffix in SUFFIXES or suffix in UNREAD_FORMATS):
+                sources.passed_over.append(str(path))
+            elif not _is_our_output(path):
+                yield str(path)
+
+
+def _is_hidden(name: str) -> bool:
+    """Also Word's lock files, and the folder that macOS adds to zip files."""
+    return name.startswith((".", "~$")) or name == "__MACOSX"
+
+
+def _is_our_output(path: Path) -> bool:
+    try:
+        with path.open("rb") as file:
+            return bool(_OUR_OUTPUT.match(file.read(400)))
+    except OSError:
+        return False
+
+
+def _suggestion(path: Path) -> str:
+    try:
+        close = difflib.get_close_matches(path.name, [near.name for near in path.parent.iterdir()], 1, 0.75)
+    except OSError:
+        close = []
+    return f"; did you mean {path.with_name(close[0])}?" if close else "; check the name"

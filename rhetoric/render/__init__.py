@@ -1,0 +1,1 @@
+"""Results as text, JSONL, CSV, plots and the review page."""

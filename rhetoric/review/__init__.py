@@ -1,0 +1,1 @@
+"""Readers' labels: their file, finding them again, and how far readers agree."""

@@ -1,0 +1,145 @@
+"""Finding saved labels again in their works."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import islice
+from pathlib import Path, PurePath
+
+import numpy as np
+
+from rhetoric.errors import UserError
+from rhetoric.readers import read_document
+from rhetoric.review.labels import Label
+from rhetoric.text.document import Document
+from rhetoric.text.normalising import letters_of
+from rhetoric.text.rewriting import Offsets
+
+# If a passage has been edited, this many letters on one side of the figure still identify it.
+_CONTEXT_LETTERS = 16
+_MAX_OCCURRENCES = 10_000
+
+
+@dataclass(frozen=True)
+class Anchored:
+    """A label, with the span of each of its words in its document's `normal`."""
+
+    label: Label
+    spans: tuple[tuple[int, int], ...]
+
+
+def anchor_labels(labels: Sequence[Label], document: Document) -> tuple[list[Anchored], list[Label]]:
+    """The labels whose passages are in the document, and those whose passages are not.
+
+    Only letters and digits are compared, so quotes, dashes, wrapping and file format may all have changed.
+    """
+    letters = _Letters(document)
+    anchored, lost = [], []
+    for label in labels:
+        if spans := letters.find(label):
+            anchored.append(Anchored(label, spans))
+        else:
+            lost.append(label)
+    return anchored, lost
+
+
+def labelled_documents(
+    labels: Sequence[Label], texts: Sequence[str | Path] = (), *, encoding: str | None = None
+) -> Iterator[tuple[Document, list[Anchored]]]:
+    """Each work that the labels name, with its labels. One that cannot be found is an error.
+
+    A work is looked for among `texts` (files and folders), where it was, and beside the labels file.
+    """
+    by_work: dict[Path, list[Label]] = {}
+    found: dict[tuple[str, Path], Path] = {}
+    for label in labels:
+        if (key := (label.source, label.file)) not in found:
+            found[key] = _find_work(label, [Path(text) for text in texts]).resolve()
+        by_work.setdefault(found[key], []).append(label)
+    for path, own in by_work.items():
+        document = read_document(path, encoding=encoding)
+        anchored, lost = anchor_labels(own, document)
+        if lost:
+            raise UserError(
+                f"{lost[0].place}: this passage is not in {path} (lost: {len(lost)} of {len(own)} labels); "
+                "use the text that was labelled, or delete those rows"
+            )
+        yield document, anchored
+
+
+def names_work(label: Label, source: str) -> bool:
+    """Whether a label may be about this file, which may have moved or be in another format."""
+    ours, theirs = _parts(PurePath(source)), _parts(label.source_path)
+    shared = min(len(ours), len(theirs))
+    if ours[-shared:] == theirs[-shared:]:
+        return True
+    # The same name in another folder is another edition, unless nothing is left where the label points.
+    return ours[-1:] == theirs[-1:] and not Path(label.source_path).exists()
+
+
+def _parts(path: PurePath) -> list[str]:
+    return [part.casefold() for part in (*path.parent.parts, path.stem) if part != ".."]
+
+
+def _find_work(label: Label, texts: Sequence[Path]) -> Path:
+    parts = label.source_path.parts
+    tails = [Path(*parts[at:]) for at in range(len(parts))]
+    files = [text for text in texts if text.is_file() and names_work(label, str(text))]
+    given = [folder / tail for tail in tails if not tail.is_absolute() for folder in texts]
+    for path in (*files, *given, tails[0], *(label.file.parent / tail for tail in tails)):
+        if path.is_file():
+            return path
+    raise UserError(f"{label.place}: cannot find the work {label.source}; put it beside the labels file")
+
+
+class _Letters:
+    """A document as `letters_of` reads it, with the offset of each letter in `normal`."""
+
+    def __init__(self, document: Document) -> None:
+        self._document = document
+
+    @cached_property
+    def _index(self) -> tuple[str, Offsets]:
+        codes = np.frombuffer(self._document.normal.encode("ascii", "replace").lower(), np.uint8)
+        offsets = np.flatnonzero(np.array([chr(code).isalnum() for code in range(128)])[codes])
+        return codes[offsets].tobytes().decode(), offsets
+
+    def find(self, label: Label) -> tuple[tuple[int, int], ...]:
+        passage = letters_of(label.text)
+        marks = [(len(letters_of(label.text[:a])), len(letters_of(label.text[:b]))) for a, b in label.marks]
+        if any(start == end for start, end in marks):
+            return ()
+        first, last = min(marks)[0], max(marks)[1]
+        before, after = max(first - _CONTEXT_LETTERS, 0), last + _CONTEXT_LETTERS
+        for start, end in ((0, len(passage)), (before, after), (before, last), (first, after)):
+            quoted = passage[start:end]
+            # Four words and all between them identify a figure; a bare pair does not.
+            if len(marks) < 4 and len(quoted) < min(last - first + _CONTEXT_LETTERS, len(passage)):
+                continue
+            matches = islice(self._all(quoted), _MAX_OCCURRENCES)
+            if origins := [at - start for at in matches]:
+                origin = min(origins, key=lambda origin: self._lines_away(origin + first, label))
+                return tuple(self._span(origin + a, origin + b) for a, b in marks)
+        return ()
+
+    def _all(self, quoted: str) -> Iterator[int]:
+        at = -1
+        while (at := self._index[0].find(quoted, at + 1)) >= 0:
+            yield at
+
+    def _lines_away(self, letter: int, label: Label) -> int:
+        start, _ = self._document.to_text(*self._span(letter, letter + 1))
+        return abs(int(self._document.locate(start)["line"]) - (label.line or 0))
+
+    def _span(self, first: int, last: int) -> tuple[int, int]:
+        normal, offsets = self._document.normal, self._index[1]
+        start, end = int(offsets[first]), int(offsets[last - 1]) + 1
+        while start and _is_accented(normal[start - 1]):
+            start -= 1
+        while _is_accented(normal[end : end + 1]):
+            end += 1
+        return start, end
+
+
+def _is_accented(character: str) -> bool:
+    return character.isalpha() and not character.isascii()

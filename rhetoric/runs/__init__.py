@@ -1,0 +1,1 @@
+"""Hydra runs: their settings, results and W&B logs."""

@@ -1,0 +1,141 @@
+"""Searching one work: it is read once, and each detector's hits in it are cached."""
+
+import json
+import threading
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+
+from rhetoric.errors import UserError, WorkError
+from rhetoric.figures import Detector
+from rhetoric.findings import SPREAD_BINS, Skipped, Work
+from rhetoric.hits import Hit
+from rhetoric.readers import document_from_bytes
+from rhetoric.review.anchoring import Anchored, anchor_labels
+from rhetoric.review.labels import Label
+from rhetoric.system.cache import entry_path, load_entry, save_entry
+from rhetoric.system.fingerprint import source_key
+from rhetoric.system.storage import digest
+from rhetoric.text.document import Document
+from rhetoric.text.language import check_english
+
+# A Dask worker may run several works in threads, and spaCy's pipelines are not made for that.
+_ONE_AT_A_TIME = threading.Lock()
+
+LabelledHit = tuple[Hit, Label | None]
+
+
+class Search:
+    """What a worker needs besides the work. `top=None` lists the hits that reach the threshold."""
+
+    def __init__(
+        self, detectors: Sequence[Detector], top: int | None, encoding: str | None, assume_english: bool
+    ) -> None:
+        self.detectors, self.top = detectors, top
+        self.encoding, self.assume_english = encoding, assume_english
+        # Worked out here, since a detector that was written in a script has no file in a worker.
+        self.keys = [
+            digest(source_key(type(one).__module__), one.figure.name, one.key, one.threshold)
+            for one in detectors
+        ]
+
+
+@dataclass(frozen=True)
+class Searched:
+    """A work's row for each figure, its listed hits with their labels, and all the labels found in it."""
+
+    source: str
+    works: list[Work]
+    hits: list[LabelledHit]
+    anchored: list[Label]
+
+
+def search_work(
+    search: Search, source: str, data: bytes, labels: Sequence[Label] | None, workers: int = 1
+) -> Searched | Skipped:
+    """Read and search one file. What is wrong with this file alone gives `Skipped`, not an error."""
+    try:
+        with _ONE_AT_A_TIME:
+            document = _read(data, source, search)
+            found = [
+                _find(detector, key, document, search.top or 0, workers)
+                for detector, key in zip(search.detectors, search.keys, strict=True)
+            ]
+    except WorkError as error:
+        return Skipped(source, str(error))
+    except MemoryError:
+        return Skipped(source, f"{source}: not enough memory; split it, or use fewer --workers")
+
+    anchored, _ = anchor_labels(labels or [], document)
+    searched = Searched(source, [], [], [one.label for one in anchored])
+    for detector, hits in zip(search.detectors, found, strict=True):
+        name = detector.figure.name
+        counted = [hit for hit in hits if hit.score >= detector.threshold]
+        listed = counted if search.top is None else hits[: search.top]
+        by_place = _by_place([one for one in anchored if one.label.figure == name], document)
+        searched.hits.extend((hit, _undisputed(hit, by_place)) for hit in listed)
+        confirmed = sum(all(label.label == "true" for label in given) for given in by_place.values())
+        spread, _ = np.histogram([hit.position for hit in counted], SPREAD_BINS, (0, 1))
+        searched.works.append(
+            Work(
+                source=source,
+                title=document.title,
+                figure=name,
+                words=document.word_count,
+                hits=len(counted),
+                confirmed=None if labels is None else confirmed,
+                spread=tuple(spread.tolist()),
+            )
+        )
+    return searched
+
+
+def _by_place(anchored: Sequence[Anchored], document: Document) -> dict[frozenset[int], list[Label]]:
+    """The labels by where their words start."""
+    by_place: dict[frozenset[int], list[Label]] = {}
+    for found in anchored:
+        place = frozenset(document.to_text(*span)[0] for span in found.spans)
+        by_place.setdefault(place, []).append(found.label)
+    # Labels made on a copy in another format only fill the gaps.
+    name = Path(document.source).name
+    return {
+        place: [one for one in given if one.source_path.name == name] or given
+        for place, given in by_place.items()
+    }
+
+
+def _undisputed(hit: Hit, by_place: dict[frozenset[int], list[Label]]) -> Label | None:
+    given = by_place.get(frozenset(word.start for word in hit.words), [])
+    return given[0] if len({label.label for label in given}) == 1 else None
+
+
+def _read(data: bytes, source: str, search: Search) -> Document:
+    try:
+        document = document_from_bytes(data, source, encoding=search.encoding)
+        if not search.assume_english:
+            check_english(document)
+    except UserError as error:
+        raise WorkError(error) from error
+    except (MemoryError, ImportError):
+        raise
+    except Exception as error:  # However a format's library fails, one odd file must not end a long run.
+        raise WorkError(
+            f"{source}: could not be read ({error!r}); export it again, or as plain text"
+        ) from error
+    return document
+
+
+def _find(detector: Detector, key: str, document: Document, top: int, workers: int) -> list[Hit]:
+    """The detector's hits. The cache keeps the longest list so far, so a stopped run goes on where it was."""
+    if not document.normal:
+        return []
+    path = entry_path("hits", __name__, digest(key, document.key))
+    if (entry := load_entry(path)) and int(entry["top"]) >= top:
+        saved = json.loads(entry["json"].tobytes())
+        return [Hit.from_json(fields | {"source": document.source}) for fields in saved]
+    hits = detector.find(document, top=top, workers=workers)
+    text = json.dumps([hit.to_json() for hit in hits])
+    save_entry(path, {"top": np.array(top), "json": np.frombuffer(text.encode(), np.uint8)})
+    return hits

@@ -1,0 +1,25 @@
+"""JAX set-up that both detectors share."""
+
+import os
+
+from rhetoric.system.storage import cache_dir
+
+
+def enable_compilation_cache() -> None:
+    """Keep compiled code on disk, however quickly it compiled: JAX's default skips all under a second."""
+    import jax
+
+    jax.config.update("jax_compilation_cache_dir", str(cache_dir() / "compiled"))
+    jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+
+
+def fuse_loops_with_several_outputs() -> None:
+    """Save AdaDelta a fifth of a training step, with the same result. XLA reads this when it first runs."""
+    flags = os.environ.get("XLA_FLAGS", "")
+    if "xla_backend_extra_options" not in flags:
+        os.environ["XLA_FLAGS"] = f"{flags} --xla_backend_extra_options=xla_cpu_use_multi_output_fusion=true"
+
+
+def usable_cores() -> int:
+    """The cores this process may run on, which under Slurm or taskset are fewer than the machine has."""
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

@@ -1,0 +1,1 @@
+"""The document, its normal form, its words and their roots."""

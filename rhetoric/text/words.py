@@ -1,0 +1,83 @@
+"""A text's tokens, found without spaCy and cut as the paper's tokeniser cuts them.
+
+Hyphenated words stay whole, clitics are split off, and white space takes no position.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from rhetoric.text.arrays import ranges
+from rhetoric.text.columns import Column
+from rhetoric.text.stems import root, stem
+from rhetoric.text.word_classes import Kind, kinds_of
+
+_CLITIC = r"(?i:n't|'(?:s|re|ve|ll|d|m))\b"
+_LETTERS = r"[^\W_]+(?!(?i:(?<=n)'t\b))"  # Gives back the n of "n't".
+_TOKEN = re.compile(
+    rf"""(?i:can(?=not\b))
+       | (?:Mrs?|Ms|Dr|St|Prof|Rev|Capt)\. | (?:[A-Za-z]\.){{2,}} | [B-HJ-NP-Z]\.$
+       | (?<=\w){_CLITIC}
+       | \d+(?:[.,:]\d+)+
+       | {_LETTERS}(?:(?!{_CLITIC})[-']{_LETTERS})*
+       | -- | \.\.\. | \S""",
+    re.VERBOSE,
+)
+_BLOCK_CHARS = 1 << 20
+
+
+@dataclass(frozen=True)
+class Words:
+    """Tokens as arrays: character offsets, spellings and `Kind` flags."""
+
+    start: NDArray[np.int32]
+    end: NDArray[np.int32]
+    spelling: Column
+    kinds: NDArray[np.int32]
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    @cached_property
+    def lower(self) -> Column:
+        return self.spelling.map(str.lower)
+
+    @cached_property
+    def stem(self) -> Column:
+        return self.lower.map(stem)
+
+    @cached_property
+    def root(self) -> Column:
+        return self.stem.map(root)
+
+
+def split_words(normal: str) -> Words:
+    """The tokens of a document's normal form."""
+    # Each distinct run of characters between spaces is tokenised once.
+    runs = Column.join([Column.of(block.replace("\n", " ").split(" ")) for block in _blocks(normal)])
+    run_chars = runs.apply(len, np.int32)
+    run_start = np.cumsum(run_chars + 1, dtype=np.int32) - run_chars - 1
+    pieces = [[(m.start(), m[0]) for m in _TOKEN.finditer(run)] for run in runs.values]
+    first_piece = np.cumsum([0, *map(len, pieces)], dtype=np.int32)
+    run, piece = ranges(first_piece[runs.ids], first_piece[runs.ids + 1])
+
+    offset = np.array([at for found in pieces for at, _ in found], np.int32)[piece]
+    spelling = Column.of(token for found in pieces for _, token in found).take(piece)
+    start = run_start[run] + offset
+    kinds = spelling.apply(kinds_of, np.int32)
+    # The two line ends of a paragraph break leave an empty run between them.
+    kinds[(offset == 0) & ((run == 0) | (run_chars[run - 1] == 0))] |= Kind.PARAGRAPH_START
+    return Words(start, start + spelling.apply(len, np.int32), spelling, kinds)
+
+
+def _blocks(normal: str) -> Iterator[str]:
+    """The text cut at spaces, so that only one block's words are ever held as strings."""
+    start = 0
+    while (end := normal.find(" ", start + _BLOCK_CHARS)) >= 0:
+        yield normal[start:end]
+        start = end + 1
+    yield normal[start:]

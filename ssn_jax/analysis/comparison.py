@@ -1,0 +1,120 @@
+"""The tables and plots of a report."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from rhetoric.errors import UserError
+from rhetoric.render.plots import COLOURS, figure, save_figure
+from rhetoric.runs.results import Row
+from ssn_jax.analysis.runs import Entry, varying_settings
+from ssn_jax.analysis.statistics import difference, holm, resampled_f1, seed_interval
+
+
+def _interval(low: float | None, high: float | None) -> str | None:
+    return None if low is None else f"{low:.1f} to {high:.1f}"
+
+
+def compare(entries: Sequence[Entry], baseline: str | None, folder: Path) -> dict[str, list[Row]]:
+    """Return the tables, and draw the plots into `folder`."""
+    if baseline and baseline not in (names := [entry.name for entry in entries]):
+        raise UserError(f"--baseline {baseline}: no such system; choose from {', '.join(names)}")
+    draws = {entry: resampled_f1(entry.predictions, stream=place) for place, entry in enumerate(entries)}
+    tables = {"systems": [_summary(entry, draws[entry]) for entry in entries]}
+    if differences := _differences(draws, baseline):
+        tables["differences"] = differences
+    _plot_seeds(draws, folder / "systems.png")
+    keys = varying_settings(entries)
+    cells = {tuple(str(entry.settings.get(key)) for key in keys) for entry in entries}
+    if len(keys) == 2 and len(cells) == len(entries) == len({entry.run_dir for entry in entries}) > 2:
+        _plot_heat_map(entries, keys, folder / "heat_map.png")
+    return tables
+
+
+def _summary(entry: Entry, draws: np.ndarray) -> Row:
+    row = entry.row
+    return {
+        "System": entry.name,
+        "Seeds": row["seeds"],
+        "Dev F1": row["dev_f1"],
+        "Acc": row["accuracy"],
+        "P": row["precision"],
+        "R": row["recall"],
+        "F1": row["f1"],
+        "F1 s.d.": row["f1_std"],
+        "95% over seeds": _interval(*seed_interval(entry.predictions.metrics["f1"])),
+        "95% over seeds and pairs": _interval(*np.percentile(draws, [2.5, 97.5])),
+    }
+
+
+def _differences(draws: dict[Entry, np.ndarray], baseline: str | None) -> list[Row]:
+    """Each system against the baseline, or else the first system, that has the same test pairs."""
+    references: dict[object, Entry] = {}
+    for entry in sorted(draws, key=lambda entry: entry.name != baseline):
+        references.setdefault(entry.test_set, entry)
+    matches = [
+        (entry, reference) for entry in draws if (reference := references[entry.test_set]) is not entry
+    ]
+    found = [difference(one.row["f1"] - other.row["f1"], draws[one] - draws[other]) for one, other in matches]
+    return [
+        {
+            "System": entry.name,
+            "Against": reference.name,
+            "F1 difference": gap.mean,
+            "95% interval": _interval(gap.low, gap.high),
+            "p": f"{gap.p:.4f}",
+            "p (Holm)": f"{adjusted:.4f}",
+            "Differs": "yes" if adjusted < 0.05 else "not shown",
+        }
+        for (entry, reference), gap, adjusted in zip(
+            matches, found, holm([gap.p for gap in found]), strict=True
+        )
+    ]
+
+
+def _plot_seeds(draws: dict[Entry, np.ndarray], path: Path) -> None:
+    longest = max(len(entry.name) for entry in draws)
+    canvas, axes = figure(width=4.6 + 0.07 * longest, height=1.1 + 0.3 * min(len(draws), 150))
+    for place, (entry, resampled) in enumerate(draws.items()):
+        f1 = entry.predictions.metrics["f1"]
+        offsets = np.linspace(-0.25, 0.25, len(f1) + 2)[1:-1]
+        axes.plot(f1, place + offsets, ".", color="darkgrey", markersize=3, label="seeds")
+        interval = np.percentile(resampled, [2.5, 97.5])
+        axes.plot(interval, [place, place], color=COLOURS[0], label="95% over seeds and pairs")
+        axes.plot(f1.mean(), place, "o", color=COLOURS[0], markersize=5, label="mean")
+        if published := entry.row.get("published_f1"):
+            axes.plot(published, place, "D", color=COLOURS[1], markersize=4, label="published")
+    axes.set_yticks(range(len(draws)), [entry.name for entry in draws])
+    axes.set(xlabel="Test F1 (%)", ylim=(len(draws) - 0.5, -0.5))
+    legend = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
+    canvas.legend(legend.values(), legend, loc="outside lower center", ncols=4)
+    save_figure(canvas, path)
+
+
+def _plot_heat_map(entries: Sequence[Entry], keys: Sequence[str], path: Path) -> None:
+    """Development F1, since a sweep is for choosing and the test set must have no say in that."""
+
+    def order(value: Any) -> tuple[bool, Any]:
+        return (False, value) if isinstance(value, int | float) else (True, str(value))
+
+    rows, columns = (
+        list(dict.fromkeys(map(str, sorted((entry.settings.get(key) for entry in entries), key=order))))
+        for key in keys
+    )
+    grid = np.full((len(rows), len(columns)), np.nan)
+    for entry in entries:
+        row, column = (str(entry.settings.get(key)) for key in keys)
+        grid[rows.index(row), columns.index(column)] = entry.row["dev_f1"]
+    canvas, axes = figure(width=2.4 + 0.6 * len(columns), height=1.4 + 0.45 * len(rows))
+    image = axes.imshow(grid, cmap="viridis", origin="lower", aspect="auto")
+    for (y, x), value in np.ndenumerate(grid):
+        if not np.isnan(value):
+            colour = "black" if image.norm(value) > 0.55 else "white"
+            axes.text(x, y, f"{value:.1f}", ha="center", va="center", color=colour)
+    axes.set_xticks(range(len(columns)), columns)
+    axes.set_yticks(range(len(rows)), rows)
+    axes.set(ylabel=keys[0], xlabel=keys[1])
+    canvas.colorbar(image, label="Development F1 (%)")
+    save_figure(canvas, path)

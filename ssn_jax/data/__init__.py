@@ -1,0 +1,1 @@
+"""Labelled data sets and users' files, and how they are split."""

@@ -1,0 +1,217 @@
+"""Users' lists and tables of pairs, with or without labels and a header."""
+
+import re
+from collections.abc import Iterator, Sequence
+from itertools import dropwhile
+from pathlib import Path
+
+from rhetoric.errors import UserError
+from rhetoric.readers.tables import Row, find_header, read_table
+from rhetoric.review.labels import Label, read_labels
+from ssn_jax.data.inflection import noun_form, word_form
+from ssn_jax.figure import METAPHOR
+from ssn_jax.pairs import RELATIONS, Pair
+
+_COLUMNS = {
+    "label": ("label", "gold", "class", "metaphorical", "metaphor", "is_metaphor", "figurative", "y"),
+    "word": ("word", "word1", "w1", "adjective", "adj", "verb", "adjective or verb", "modifier", "first"),
+    "noun": ("noun", "word2", "w2", "arg1", "head", "second", "object", "subject"),
+    "subject": ("subject",),
+    "phrase": ("phrase", "pair", "expression", "text"),
+    "relation": ("relation", "rel"),
+    "sentence": ("sentence", "context"),
+    "words": ("words",),
+    "source": ("source",),
+}
+_LABELS = {
+    **dict.fromkeys(
+        ("y", "yes", "true", "m", "met", "metaphor", "metaphorical", "metaphoric", "figurative"), 1
+    ),
+    **dict.fromkeys(("n", "no", "false", "l", "lit", "literal", "non-metaphor"), 0),
+}
+_RELATIONS = {
+    **dict.fromkeys(("adjective", "adj", "an", "amod", "adjective-noun"), "adjective"),
+    **dict.fromkeys(("subject", "subj", "sv", "vs", "nsubj", "verb-subject"), "subject"),
+    **dict.fromkeys(("object", "obj", "vo", "io", "dobj", "verb-object"), "object"),
+}
+_POSSESSIVES = {"my", "your", "his", "her", "its", "our", "their", "one's", "someone's"}
+_SMALL_WORDS = {"a", "an", "the", "to", "this", "that", "these", "those"} | _POSSESSIVES
+_PUNCTUATION = ".,;:!?'\"‘“”()[]*_"
+
+_TITLE_ROWS = 5
+
+Cells = dict[str, str]
+
+
+def pair_from_phrase(phrase: str) -> Pair:
+    """The pair in "Bitter memories", "to swallow one's pride" or, with its relation, "soar price subject"."""
+    cells = _by_position(phrase.split(), None, labelled=False)
+    return Pair(*_two_words(cells["phrase"]), _RELATIONS.get(cells.get("relation", "").lower()))
+
+
+def read_pairs(path: Path | str, *, encoding: str | None = None) -> list[tuple[str, Pair]]:
+    """Each row's phrase as it was typed, and its pair. Labels are kept where they are given."""
+    return list(_pairs(path, read_table(path, encoding=encoding, aliases=_COLUMNS), labelled=False))
+
+
+def read_labelled_pairs(path: Path | str) -> list[Pair]:
+    """Pairs to train or test on: a table, `label word1 word2` lines, or labels saved from the review page."""
+    rows = read_table(path, aliases=_COLUMNS)
+    if find_header(rows, _COLUMNS, required=("label", "words", "source")):
+        decided = (
+            label
+            for label in read_labels(path, [METAPHOR])
+            if label.figure == METAPHOR.name and label.label in ("true", "false")
+        )
+        pairs = [_from_review(label) for label in decided]
+    else:
+        pairs = [pair for _, pair in _pairs(path, rows, labelled=True)]
+    if not pairs:
+        raise UserError(f"{path}: no labelled pairs; write one on each line, as in: 1 bitter memory")
+    return pairs
+
+
+def _from_review(label: Label) -> Pair:
+    word, noun = label.words
+    return Pair(
+        word_form(word, label.relation),
+        noun_form(noun),
+        label.relation,
+        label.text,
+        label.marks[0],
+        int(label.label == "true"),
+    )
+
+
+def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator[tuple[str, Pair]]:
+    literal_marks = set()
+    for line, cells in _records(path, rows, labelled):
+        place = f"{path}, line {line}"
+        if cells.get("subject"):
+            if cells.get("noun"):
+                raise UserError(
+                    f"{place}: both a subject and an object; give one noun a row, and its relation"
+                )
+            cells |= {"noun": cells["subject"], "relation": "subject"}
+        phrase = (
+            f"{cells['word']} {cells['noun']}" if "word" in cells and "noun" in cells else cells["phrase"]
+        )
+        if cells.get("word") and cells.get("noun"):
+            word, noun = (" ".join(_bare_words(cells[name], 1)) or cells[name] for name in ("word", "noun"))
+        else:
+            word, noun = _two_words(phrase, f"{place}: ")
+        label = _label(cells.get("label", ""))
+        if labelled and label is None:
+            found = (
+                f"the label {cells['label'][:30]!r} is not understood" if cells.get("label") else "no label"
+            )
+            raise UserError(f"{place}: {found}; write 1 for metaphorical or 0 for literal")
+        if labelled and label == 0 and not cells["label"].isalpha():
+            literal_marks.add(cells["label"].startswith("-"))
+            if len(literal_marks) > 1:
+                raise UserError(
+                    f"{place}: both 0 and -1 are labels; use 0 for literal, and drop unlabelled rows"
+                )
+        relation = _RELATIONS.get(cells.get("relation", "").lower())
+        if cells.get("relation") and not relation:
+            raise UserError(
+                f"{place}: the relation {cells['relation'][:30]!r} is not one of {', '.join(RELATIONS)}"
+            )
+        sentence = cells.get("sentence") or None
+        yield phrase, Pair(word, noun, relation, sentence, _span(word, sentence), label)
+
+
+def _bare_words(text: str, wanted: int) -> list[str]:
+    """In lower case, without the punctuation round them or any spare articles and possessives."""
+    words = [word.strip(_PUNCTUATION) for word in text.lower().replace("’", "'").split()]
+    return [word for word in words if word and (len(words) <= wanted or word not in _SMALL_WORDS)]
+
+
+def _two_words(phrase: str, place: str = "") -> tuple[str, str]:
+    if len(words := _bare_words(phrase, 2)) != 2:
+        raise UserError(
+            f"{place}{phrase.strip()[:60]!r} is not a pair; give the adjective or verb, then the noun"
+        )
+    return words[0], words[1]
+
+
+def _label(cell: str) -> int | None:
+    try:
+        return {1.0: 1, 0.0: 0, -1.0: 0}.get(float(cell.replace(",", ".")))
+    except ValueError:
+        return _LABELS.get(cell.lower())
+
+
+def _span(word: str, sentence: str | None) -> tuple[int, int] | None:
+    """Where the word stands in its sentence, allowing for a regular ending."""
+    if not sentence:
+        return None
+    stem = re.escape(word.removesuffix("e").removesuffix("y"))
+    patterns = (rf"\b{re.escape(word)}\b", rf"\b{stem}\w{{1,4}}\b")
+    return next((found.span() for pattern in patterns if (found := re.search(pattern, sentence, re.I))), None)
+
+
+def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells]]:
+    header = find_header(rows, _COLUMNS, required=("word", "noun")) or find_header(
+        rows, _COLUMNS, required=("phrase",)
+    )
+    # "head word" or "second phrase" in a list is a pair, not a header.
+    if header and not _is_data(rows, header.line, len(header.columns)):
+        if labelled and "label" not in header.columns:
+            raise UserError(f"{path}, line {header.line}: no column is headed 'label'; add or rename one")
+        return header.records()
+    if not header and (partial := find_header(rows[:_TITLE_ROWS], _COLUMNS, required=("label",))):
+        lacking = {"word", "noun"} - partial.columns.keys()
+        if len(lacking) == 1 and not _is_data(rows, partial.line, len(partial.columns)):
+            raise UserError(
+                f"{path}, line {partial.line}: no column is headed {lacking.pop()!r}; add or rename one"
+            )
+    label_at = _label_place([_words(row) for row in rows])
+    if label_at is not None:
+        rows = [
+            *dropwhile(lambda row: _is_title(row, rows[-1], label_at), rows[:_TITLE_ROWS]),
+            *rows[_TITLE_ROWS:],
+        ]
+    return ((row.line, _by_position(_words(row), label_at, labelled)) for row in rows)
+
+
+def _words(row: Row) -> list[str]:
+    return " ".join(row.cells).split()
+
+
+def _is_data(rows: Sequence[Row], line: int, columns_named: int) -> bool:
+    cells = next(row.cells for row in rows if row.line == line)
+    titles = [row for row in rows if row.line < line]
+    is_labelled_row = any(cell in ("0", "1") for cell in cells)
+    return is_labelled_row or (columns_named < 3 and any(len(row.cells) >= len(cells) > 1 for row in titles))
+
+
+def _label_place(rows: Sequence[list[str]]) -> int | None:
+    """Without a header, the label comes first (the authors' format) or after the two words."""
+    counts = {at: sum(len(words) > 2 and _label(words[at]) is not None for words in rows) for at in (0, 2)}
+    best = max(counts, key=counts.__getitem__)
+    return best if counts[best] and 2 * counts[best] >= len(rows) - 2 else None
+
+
+def _is_title(row: Row, typical: Row, label_at: int) -> bool:
+    """A row above the labelled ones that could not be one of them with its label missing or mistyped."""
+    words = _words(row)
+    if len(words) > label_at and (_label(words[label_at]) is not None or words[label_at].isdigit()):
+        return False
+    is_heading = len(words) > max(label_at, 2) and words[label_at].lower() in _COLUMNS["label"]
+    return (
+        is_heading or len(words) not in (2, len(_words(typical))) or len(row.cells) < len(typical.cells) - 1
+    )
+
+
+def _by_position(words: list[str], label_at: int | None, labelled: bool) -> Cells:
+    cells = {}
+    if len(words) > 2 and (label_at is not None or labelled):
+        cells["label"] = words.pop(label_at or 0)
+    if (
+        len(words) == 3
+        and words[2].lower() in _RELATIONS
+        and _SMALL_WORDS.isdisjoint(map(str.lower, words[:2]))
+    ):
+        cells["relation"] = words.pop()
+    return {**cells, "phrase": " ".join(words)}

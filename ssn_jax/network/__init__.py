@@ -1,0 +1,1 @@
+"""The similarity network, its training, and the text encoder."""

@@ -1,0 +1,203 @@
+"""The review page in a real browser."""
+
+import os
+import re
+import time
+from dataclasses import dataclass
+
+import pytest
+from playwright.sync_api import expect
+
+from rhetoric.corpus import find_in_files
+from rhetoric.figures import Figure
+from rhetoric.hits import Reason, make_hit
+from rhetoric.render.html import table_page
+from rhetoric.render.page import review_page
+from rhetoric.review.labels import read_labels
+
+HOSTILE = '=1+1 <img src=x onerror="document.title=1"></script><!-- {{ 7 }}, '
+LINES = {
+    "mill.txt": [
+        f"{HOSTILE}KINGS love FOOLS, FOOLS love KINGS.",
+        "We WORK to REST and REST to WORK at the café.",
+    ],
+    "forge.txt": ["We EAT to LIVE and LIVE to EAT.", "A BITTER MEMORY."],
+}
+
+
+@dataclass(frozen=True)
+class Capitals:
+    """Each paragraph's words in capitals are a figure, which scores the length of the first."""
+
+    figure = Figure("chiasmus", ("A", "B", "B'", "A'"), relations={"adjective": "describes"})
+    threshold = 4.0
+    key = "capitals"
+
+    def find(self, document, *, top, workers):
+        hits = []
+        for paragraph in re.finditer(".+", document.normal):
+            spans = [
+                word.span() for word in re.compile("[A-Z]{3,}").finditer(document.normal, *paragraph.span())
+            ]
+            score = spans[0][1] - spans[0][0] if len(spans) == 4 else 1
+            reasons = [
+                Reason("a", "the words are long", 1, score + 1),
+                Reason("b", "they <b>shout</b>", 1, -1),
+            ]
+            roles, relation = (self.figure.roles, None) if len(spans) == 4 else ("AB", "adjective")
+            hits.append(
+                make_hit(document, "chiasmus", score, spans, roles, paragraph.span(), reasons, relation)
+            )
+        return hits
+
+
+@pytest.fixture
+def show(browser, tmp_path, monkeypatch):
+    """Search the works and open their page. No page may raise an error or ask for any other file."""
+    monkeypatch.setenv("RHETORIC_CACHE", str(tmp_path / "cache"))
+    for name, lines in LINES.items():
+        (tmp_path / name).write_text("\n\n".join(lines), encoding="utf-8")
+    context, faults = browser.new_context(), []
+
+    def show(name="page.html", **options):
+        path = tmp_path / name
+        path.write_text(
+            review_page(find_in_files([tmp_path / work for work in LINES], Capitals(), **options)), "utf-8"
+        )
+        page = context.new_page()
+        page.on("pageerror", lambda error: faults.append(error))
+        page.on("console", lambda message: faults.append(message.text))
+        page.on(
+            "request", lambda request: request.url.startswith(path.as_uri()) or faults.append(request.url)
+        )
+        page.goto(path.as_uri())
+        return page
+
+    show.context = context
+    yield show
+    context.close()
+    assert faults == []
+
+
+def labels_on(page):
+    return page.locator("article").evaluate_all("cards => cards.map(card => card.dataset.label ?? '')")
+
+
+def ranks_on(page):
+    return page.locator("article:visible .rank b").all_inner_texts()
+
+
+def save(page, path):
+    with page.expect_download() as download:
+        page.keyboard.press("s")
+    download.value.save_as(path)
+    return read_labels(path, [Capitals.figure])
+
+
+def test_hits_are_drawn_explained_and_stay_text(show):
+    page = show()
+    first = page.locator("#hit-1")
+    assert page.title() == "Chiasmus in 2 works"
+    assert first.locator(".passage").inner_text() == LINES["mill.txt"][0]
+    assert first.locator(".crossing span").all_inner_texts() == ["KINGS", "FOOLS", "FOOLS", "KINGS"]
+    assert first.locator("summary").inner_text() == "For: the words are long. Against: they <b>shout</b>."
+    assert page.locator("#hit-2 cite").inner_text() == "mill.txt, line 3"
+    assert page.locator("#hit-4 .link").get_attribute("aria-label") == "BITTER describes MEMORY"
+    assert page.locator("#dot-1").bounding_box()["x"] < page.locator("#dot-2").bounding_box()["x"]
+    page.locator("#dot-3").click()
+    assert page.locator("article.current").get_attribute("id") == "hit-3"
+
+
+def test_keyboard_labels_survive_a_reload_and_are_saved(show, tmp_path):
+    page = show()
+    page.keyboard.type("tdzbjkn")
+    page.keyboard.type("=fine, but dull\n")
+    page.keyboard.press("Control+f")
+    page.keyboard.type("fu")
+    page.reload()
+    assert labels_on(page) == ["true", "borderline", "false", ""]
+    assert page.locator(".confirmed").all_inner_texts() == ["1", "0"]
+    saved = save(page, tmp_path / "labels.csv")
+    assert [(label.label, label.text, label.note) for label in saved] == [
+        ("true", LINES["mill.txt"][0], ""),
+        ("borderline", LINES["mill.txt"][1], ""),
+        ("false", LINES["forge.txt"][0], "=fine, but dull"),
+    ]
+    assert "\"'=1+1" in (tmp_path / "labels.csv").read_text("utf-8")
+
+
+def test_labels_carry_over_to_other_pages_tabs_and_not_other_readers(show):
+    short, long = show("short.html", top=1), show("long.html")
+    short.keyboard.press("t")
+    expect(long.locator("#hit-1")).to_have_attribute("data-label", "true")
+    long.select_option("#reader", "2")
+    long.keyboard.type("ff")
+    assert labels_on(long) == ["false", "false", "", ""]
+    long.select_option("#reader", "1")
+    assert labels_on(long) == ["true", "", "", ""]
+
+
+def test_a_labels_file_is_shown_and_none_of_it_is_lost_on_saving(show, tmp_path):
+    page = show()
+    page.keyboard.type("tbt")
+    save(page, path := tmp_path / "labels.csv")
+    path.write_bytes(
+        path.read_bytes().replace(b"borderline", b"duplicate")
+    )  # Edited later, in a spreadsheet.
+    os.utime(path, (time.time() + 5,) * 2)
+    page = show(top=2, labels=read_labels(path, [Capitals.figure]))
+    assert labels_on(page) == ["true", "duplicate"]
+    page.locator("#hit-1 [value=false]").click()
+    page.reload()
+    assert page.locator(".confirmed").all_inner_texts() == ["0", "1"]
+    assert [label.label for label in save(page, tmp_path / "again.csv")] == ["false", "duplicate", "true"]
+
+
+def test_search_filters_and_order(show):
+    page = show()
+    page.keyboard.type("/CAFE tf")
+    assert (ranks_on(page), labels_on(page)) == ([], [""] * 4)
+    page.fill("#search", 'cafe "work to"')
+    assert ranks_on(page) == ["2"]
+    page.fill("#search", "")
+    for menu, choice, ranks in [
+        ("work", "1", "34"),
+        ("score", "strong", "12"),
+        ("relation", "adjective", "4"),
+    ]:
+        page.select_option(f"#by-{menu}", choice)
+        assert ranks_on(page) == list(ranks)
+        page.select_option(f"#by-{menu}", "")
+    page.select_option("#by-label", "")
+    page.locator("#hit-1 blockquote").click()
+    page.keyboard.type("tt")
+    assert ranks_on(page) == ["3", "4"]
+    page.select_option("#by-label", "true")
+    assert ranks_on(page) == ["1", "2"]
+
+
+def test_a_browser_that_keeps_nothing_says_so(show, tmp_path):
+    show.context.add_init_script("Storage.prototype.setItem = () => { throw new Error('full') }")
+    page = show()
+    page.keyboard.press("t")
+    assert page.locator("#no-storage").is_visible()
+    assert len(save(page, tmp_path / "labels.csv")) == 1
+
+
+def test_phone_and_print(show):
+    page = show()
+    page.set_viewport_size({"width": 320, "height": 640})
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    page.locator("#hit-1 [value=true]").click()
+    assert page.locator("#hit-1 [value=true]").bounding_box()["height"] >= 40
+    page.emulate_media(media="print")
+    assert not page.locator("#tools").is_visible()
+    assert page.locator("#hit-1 .printed").inner_text() == "Labelled true."
+
+
+def test_a_table_of_records_stays_text(show):
+    page = show.context.new_page()
+    page.set_content(
+        table_page("Scores", ["phrase", "score"], [{"phrase": HOSTILE, "score": 0.5}, {"score": None}])
+    )
+    assert page.locator("td").all_text_contents() == [HOSTILE, "0.500", "", ""]

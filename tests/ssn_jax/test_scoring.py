@@ -1,0 +1,115 @@
+import csv
+import json
+
+import numpy as np
+import pytest
+
+from rhetoric.errors import UserError
+from ssn_jax import score
+from ssn_jax.analysis.calibration import calibration_error, fit_calibration, lowest_threshold
+from ssn_jax.data.datasets import DATA_SETS
+from ssn_jax.scoring import SHIPPED_MODEL, named_model
+
+CONTRASTS = [
+    ("brittle cheerfulness", "brittle shell"),
+    ("icy sarcasm", "icy puddle"),
+    ("devour biography", "devour sausage"),
+    ("strangle enterprise", "strangle goose"),
+    ("evaporate patience subject", "evaporate petrol subject"),
+]
+
+
+def test_the_shipped_model_tells_apart_pairs_that_it_was_not_trained_on():
+    bundled = {pair.phrase for name in ("model_labelled", "running_text") for pair in DATA_SETS[name]().train}
+    for figurative, plain in map(score, CONTRASTS):
+        assert bundled.isdisjoint(f"{one.word} {one.noun}" for one in (figurative, plain))
+        assert (figurative.label, plain.label) == ("metaphorical", "literal")
+
+
+def test_the_shipped_model_is_small_calibrated_and_free_of_non_commercial_data():
+    model = named_model("default")
+    assert SHIPPED_MODEL.stat().st_size < 10_000_000
+    assert model.calibration and model.find_threshold > 0.5
+    assert "vua" not in (model.settings.data.name, *model.settings.data.extra)
+    assert "attribute" not in "".join(model.settings.views)
+
+
+@pytest.mark.parametrize(
+    ("typed", "plain"),
+    [
+        ("Bitter MEMORIES", "bitter memory"),
+        ("  “a bitterest memory.” ", "bitter memory"),
+        ("to swallow one’s pride", "swallow pride"),
+        ("Swallowed her pride", "swallow pride"),
+        ("hopes faded", "fade hope subject"),
+        ("change the subject", "change subject"),
+    ],
+)
+def test_a_phrase_as_typed_scores_as_its_plain_form(typed, plain):
+    one, other = score([typed, plain])
+    assert (one.phrase, one.score) == (typed, other.score)
+    assert one.score is not None
+
+
+def test_unknown_words_are_named_and_get_no_score():
+    results = score(["zxqvw memory", "bitter 42", "bitter memory"])
+    assert [(one.score, one.label, one.unknown) for one in results[:2]] == [
+        (None, None, ("zxqvw",)),
+        (None, None, ("42",)),
+    ]
+    assert results[2].score == pytest.approx(score("bitter memory")[0].score, abs=1e-4)
+    assert score([]) == []
+
+
+def test_the_relation_is_heard():
+    as_object, as_subject = (score("devour fire", relation=name)[0] for name in ("object", "subject"))
+    assert as_object.score != as_subject.score
+    with pytest.raises(UserError, match="not one of"):
+        score("devour fire", relation="agent")
+
+
+def test_the_command_scores_phrases_and_a_spreadsheet_alike(run_module, tmp_path):
+    (tmp_path / "pairs.csv").write_text("Noun;Verb\r\nPride;Swallowed\r\nzxqvw;=eat\r\n", encoding="utf-16")
+    done = run_module("ssn_jax", "score", "swallow pride", "--file", "pairs.csv", "--format", "jsonl")
+    typed, from_file, unknown = map(json.loads, done.stdout.splitlines())
+    assert typed["label"] == "metaphorical" and from_file["score"] == typed["score"]
+    assert unknown["score"] is None and "zxqvw" in done.stderr
+    run_module("ssn_jax", "score", "--file", "pairs.csv", "-o", "out.csv")
+    rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
+    assert rows[1]["phrase"] == "'=eat zxqvw" and rows[1]["score"] == ""
+    assert (
+        "input" in run_module("ssn_jax", "score", "--file", "pairs.csv", "-o", "pairs.csv", ok=False).stderr
+    )
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        ([], "nothing to score"),
+        (["bitter", "memory"], "in quotes"),
+        (["pairs.csv"], "--file"),
+        (["very bitter old memory"], "is not a pair"),
+        (["bitter memory", "--model", "nowhere"], "nowhere: no such model"),
+        (["bitter memory", "--model", "."], "no model.npz"),
+        (["--file", "absent.txt"], "absent.txt"),
+    ],
+)
+def test_bad_input_gets_one_line(run_module, arguments, message):
+    done = run_module("ssn_jax", "score", *arguments, ok=False)
+    assert message in done.stderr and len(done.stderr.splitlines()) == 1 and not done.stdout
+
+
+def test_calibration_recovers_a_known_distortion():
+    random = np.random.default_rng(0)
+    truth = random.normal(0, 2, 20_000)
+    labels = random.random(len(truth)) < 1 / (1 + np.exp(-truth))
+    overconfident = 1 / (1 + np.exp(-(2 * truth - 1)))
+    assert fit_calibration(overconfident, labels) == pytest.approx((0.5, 0.5), abs=0.04)
+
+
+def test_calibration_error_and_threshold_by_hand():
+    assert calibration_error(np.array([0.1, 0.1, 0.9, 0.9]), np.array([0, 0, 1, 0])) == pytest.approx(25)
+    scores, labels = np.repeat([0.6, 0.8], 100), np.repeat([0, 1, 0], [100, 70, 30])
+    assert lowest_threshold(scores, labels, precision=2 / 3) == 0.61
+    with pytest.raises(UserError, match="no threshold"):
+        lowest_threshold(scores, labels, precision=0.8)
