@@ -60,7 +60,21 @@ training:
   dropout: 0.0             # the share of input values that each step hides
   smoothing: 0.0           # above 0, score with a running average of the weights that keeps this share each step
 
-task: systems              # systems, examples, curve, tsne or ship
+tagger:                    # task=tagger
+  encoder: minilm          # minilm (all-MiniLM-L6-v2) or roberta (roberta-base)
+  head: similarity         # the paper's network, or linear
+  start: null              # a tagger to go on training: default, or a run's folder
+  teacher: null            # a tagger's run folder, whose answers are learned too
+  passes: {}               # each set in ssn_jax/tagger/sets.py to train on, and how many times
+  learning_rate: 2.0e-4    # AdamW's, at the top of the encoder
+  head_learning_rate: 1.0e-3
+  layer_decay: 0.9         # each lower layer's rate is this times that of the one above
+  frozen_layers: 0         # this many of the lowest layers are not trained
+  dropout: 0.1
+  batch_rows: 8            # a batch is this many rows of 128 word pieces
+  bfloat16: true           # for the encoder's products; false is faster on a processor that lacks it
+
+task: systems              # systems, examples, curve, tsne, ship or tagger
 systems: {}                # a table's rows: each name with what it changes in the settings above
 published: {}              # accuracy, precision, recall and f1 to show beside ours
 other_authors: []          # published rows that have no counterpart here

@@ -1,4 +1,4 @@
-"""spaCy's English models, which install themselves from conda-forge on first use."""
+"""Pretrained models, which install themselves on first use: spaCy's from conda-forge, and Hugging Face's."""
 
 import importlib.util
 import sys
@@ -54,3 +54,17 @@ def _install(name: str, target: Path) -> None:
             raise UserError(f"the download of {name} failed; {advice}") from error
         package_streaming.extract(archive, unpacked)
         (unpacked / "site-packages" / name / target.name).rename(target)
+
+
+def hub_file(repository: str, revision: str, name: str) -> Path:
+    """A file of a model on Hugging Face, downloaded on first use."""
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(repository, name, revision=revision))
+    except Exception as error:  # A cut download raises whatever the client's HTTP library does.
+        cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:120]}"
+        raise UserError(
+            f"{repository}: could not be downloaded from Hugging Face ({cause}); try again, or point HF_HOME "
+            "at a copy of the cache of a machine that has it"
+        ) from error

@@ -33,7 +33,7 @@ def anchor_labels(labels: Sequence[Label], document: Document) -> tuple[list[Anc
 
     Only letters and digits are compared, so quotes, dashes, wrapping and file format may all have changed.
     """
-    letters = _Letters(document)
+    letters = Letters(document)
     anchored, lost = [], []
     for label in labels:
         if spans := letters.find(label):
@@ -92,7 +92,7 @@ def _find_work(label: Label, texts: Sequence[Path]) -> Path:
     raise UserError(f"{label.place}: cannot find the work {label.source}; put it beside the labels file")
 
 
-class _Letters:
+class Letters:
     """A document as `letters_of` reads it, with the offset of each letter in `normal`."""
 
     def __init__(self, document: Document) -> None:
@@ -103,6 +103,10 @@ class _Letters:
         codes = np.frombuffer(self._document.normal.encode("ascii", "replace").lower(), np.uint8)
         offsets = np.flatnonzero(np.array([chr(code).isalnum() for code in range(128)])[codes])
         return codes[offsets].tobytes().decode(), offsets
+
+    @property
+    def text(self) -> str:
+        return self._index[0]
 
     def find(self, label: Label) -> tuple[tuple[int, int], ...]:
         passage = letters_of(label.text)
@@ -119,19 +123,20 @@ class _Letters:
             matches = islice(self._all(quoted), _MAX_OCCURRENCES)
             if origins := [at - start for at in matches]:
                 origin = min(origins, key=lambda origin: self._lines_away(origin + first, label))
-                return tuple(self._span(origin + a, origin + b) for a, b in marks)
+                return tuple(self.span(origin + a, origin + b) for a, b in marks)
         return ()
 
     def _all(self, quoted: str) -> Iterator[int]:
         at = -1
-        while (at := self._index[0].find(quoted, at + 1)) >= 0:
+        while (at := self.text.find(quoted, at + 1)) >= 0:
             yield at
 
     def _lines_away(self, letter: int, label: Label) -> int:
-        start, _ = self._document.to_text(*self._span(letter, letter + 1))
+        start, _ = self._document.to_text(*self.span(letter, letter + 1))
         return abs(int(self._document.locate(start)["line"]) - (label.line or 0))
 
-    def _span(self, first: int, last: int) -> tuple[int, int]:
+    def span(self, first: int, last: int) -> tuple[int, int]:
+        """Where the letters from `first` up to `last` are in `normal`."""
         normal, offsets = self._document.normal, self._index[1]
         start, end = int(offsets[first]), int(offsets[last - 1]) + 1
         while start and _is_accented(normal[start - 1]):

@@ -1,6 +1,8 @@
 """JAX set-up that both detectors share."""
 
+import ctypes
 import os
+import platform
 
 from rhetoric.system.storage import cache_dir
 
@@ -18,6 +20,17 @@ def fuse_loops_with_several_outputs() -> None:
     flags = os.environ.get("XLA_FLAGS", "")
     if "xla_backend_extra_options" not in flags:
         os.environ["XLA_FLAGS"] = f"{flags} --xla_backend_extra_options=xla_cpu_use_multi_output_fusion=true"
+
+
+def keep_freed_memory() -> None:
+    """Save a large network a quarter of each step on Linux. Call this before JAX first runs.
+
+    glibc would give XLA's working memory back to the system after each step, and fault it in again at the next.
+    """
+    if platform.libc_ver()[0] == "glibc":
+        trim_threshold, most_mappings, most_arenas = -1, -4, -8
+        for setting, value in ((trim_threshold, -1), (most_mappings, 0), (most_arenas, 1)):
+            ctypes.CDLL(None).mallopt(setting, value)
 
 
 def usable_cores() -> int:

@@ -12,7 +12,14 @@ from rhetoric.system.storage import atomic_path, data_dir
 UPSTREAM = "https://raw.githubusercontent.com"
 
 # These sets ask that their terms stay with any copy.
-_TERMS = {"tsv": "tsv/LICENSE.md", "mcrae": "mcrae/ReadMe_Terms_of_Use.txt", "vua-verb": "vua-verb/2541.xml"}
+_TERMS = {
+    "tsv": "tsv/LICENSE.md",
+    "mcrae": "mcrae/ReadMe_Terms_of_Use.txt",
+    "meta4xnli": "meta4xnli/LICENSE",
+    "cardillo": "cardillo/license.txt",
+    "vua-novelty": "vua-novelty/LICENSE.txt",
+    **{name: f"{name}/2541.xml" for name in ("vua-verb", "vua18", "vua20", "vua-full")},
+}
 
 _used: set[Path] = set()
 

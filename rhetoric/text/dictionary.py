@@ -1,19 +1,77 @@
 """A list of English words, loaded only when a question needs it."""
 
-from functools import cache
+import gzip
+import json
+import re
+from functools import cache, lru_cache
+from importlib import resources
 
 # The list is American.
 _BRITISH_SPELLINGS = (("our", "or"), ("is", "iz"), ("tre", "ter"), ("ence", "ense"), ("ll", "l"))
+# Old spellings are matched against the words that are at least this common: about the first 30,000.
+_COMMON_COUNT = 300
+_IRREGULAR = {
+    "o'er": "over",
+    "e'er": "ever",
+    "ne'er": "never",
+    "ta'en": "taken",
+    "vs": "us",
+    "olde": "old",
+    "hee": "he",
+    "shee": "she",
+    "mee": "me",
+    "heere": "here",
+}
+_ELISION = re.compile(r"(?<=[a-z]{2})'(?=(?:d|st|dst|n|ns|r|rs|ry|ring|ning|nly|rous|rd|nd)$)")
+_ALIKE = str.maketrans("vjy", "uii")
+# A silent e, or the first of a doubled letter.
+_IDLE_LETTER = re.compile(
+    r"e(?=(?:s|li|nes+|les+|ful+)?$)|([^eo\n])(?=\1)|(?<=o)o$|(?<=c)k|(?<=a)u(?=n[cdgst])", re.M
+)
 
 
 def is_english_word(word: str) -> bool:
     """For a word in lower case."""
-    known = _words()
+    known = _counts()
     return word in known or any(word.replace(*change) in known for change in _BRITISH_SPELLINGS)
 
 
-@cache
-def _words() -> frozenset[str]:
-    from spellchecker import SpellChecker
+@lru_cache(200_000)
+def modern_spelling(word: str) -> str:
+    """Today's spelling of "loue", "vnto", "dayes" or "lov'd", in lower case. Any other word stays."""
+    if word in _IRREGULAR:
+        return _IRREGULAR[word]
+    word = _ELISION.sub("e", word)
+    if len(word) < 2 or not word.isalpha() or is_english_word(word):
+        return word
+    for guess in (word, word.replace("vv", "w"), re.sub("(?<=[kps])t$|de$", "ed", word)):
+        # The u and v, and the i and j, of early print were two forms of one letter.
+        swapped = re.sub("^v(?=[^aeiouy])", "u", re.sub("(?<=[aeiolr])u(?=[aeiouy])", "v", guess))
+        if is_english_word(swapped):
+            return swapped
+        if found := _by_skeleton().get(_skeleton(guess)):
+            return found
+    return word
 
-    return frozenset(SpellChecker(language="en").word_frequency.dictionary)
+
+def _skeleton(words: str) -> str:
+    """What the old and new spellings of a word share. It takes a word a line."""
+    return _IDLE_LETTER.sub("", words.translate(_ALIKE))
+
+
+@cache
+def _by_skeleton() -> dict[str, str]:
+    """Of the words with one skeleton, the commonest."""
+    counts = _counts()
+    common = sorted(
+        (word for word, count in counts.items() if count >= _COMMON_COUNT), key=counts.__getitem__
+    )
+    return dict(zip(_skeleton("\n".join(common)).split("\n"), common, strict=True))
+
+
+@cache
+def _counts() -> dict[str, int]:
+    # pyspellchecker's own loader takes three times as long, to prepare for corrections that we never ask for.
+    return json.loads(
+        gzip.decompress((resources.files("spellchecker") / "resources/en.json.gz").read_bytes())
+    )

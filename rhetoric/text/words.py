@@ -13,15 +13,19 @@ from numpy.typing import NDArray
 
 from rhetoric.text.arrays import ranges
 from rhetoric.text.columns import Column
+from rhetoric.text.normalising import letters_of
 from rhetoric.text.stems import root, stem
 from rhetoric.text.word_classes import Kind, kinds_of
 
 _CLITIC = r"(?i:n't|'(?:s|re|ve|ll|d|m))\b"
+# After any other word, 'd is the ending of "lov'd".
+_TAKES_WOULD = r"(?i:i|you|he|she|it|we|they|who|that|there|what|where|how|why|thou|ye)'"
 _LETTERS = r"[^\W_]+(?!(?i:(?<=n)'t\b))"  # Gives back the n of "n't".
 _TOKEN = re.compile(
     rf"""(?i:can(?=not\b))
        | (?:Mrs?|Ms|Dr|St|Prof|Rev|Capt)\. | (?:[A-Za-z]\.){{2,}} | [B-HJ-NP-Z]\.$
        | (?<=\w){_CLITIC}
+       | (?!{_TAKES_WOULD})[^\W\d_]+'d\b
        | \d+(?:[.,:]\d+)+
        | {_LETTERS}(?:(?!{_CLITIC})[-']{_LETTERS})*
        | -- | \.\.\. | \S""",
@@ -45,6 +49,11 @@ class Words:
     @cached_property
     def lower(self) -> Column:
         return self.spelling.map(str.lower)
+
+    @cached_property
+    def letters_before(self) -> NDArray[np.int64]:
+        """The count of `letters_of` the text before each token, and after the last. No resaving moves it."""
+        return np.append(0, np.cumsum(self.spelling.apply(lambda word: len(letters_of(word)), np.int64)))
 
     @cached_property
     def stem(self) -> Column:

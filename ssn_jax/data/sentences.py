@@ -1,6 +1,5 @@
 """Data sets whose labels are on words in sentences. Where the network needs a noun, the parser finds it."""
 
-import csv
 import json
 from collections.abc import Sequence
 from dataclasses import replace
@@ -10,8 +9,8 @@ import numpy as np
 
 from rhetoric.parse.cached import parse
 from rhetoric.system.accelerator import usable_cores
-from rhetoric.system.downloads import fetch
 from ssn_jax.data.extraction import distinct_pairs, extract_links
+from ssn_jax.data.marked import read_rows
 from ssn_jax.data.splits import Corpus
 from ssn_jax.pairs import Pair
 
@@ -23,16 +22,11 @@ def token_span(sentence: str, place: int) -> tuple[str, tuple[int, int]]:
     return " ".join(tokens), (start, start + len(tokens[place]))
 
 
-def _rows(name: str, encoding: str = "utf-8") -> list[dict[str, str]]:
-    with fetch(name).open(encoding=encoding, newline="") as file:
-        return list(csv.DictReader(file))
-
-
 def vua_verbs(part: str) -> list[Pair]:
     """The verbs of "train", "val" or "test", with no nouns. Only the test file is valid UTF-8."""
     return [
         Pair(row["verb"], "", None, *token_span(row["sentence"], int(row["verb_idx"])), int(row["label"]))
-        for row in _rows(f"vua-verb/VUA_formatted_{part}.csv", "utf-8" if part == "test" else "latin-1")
+        for row in read_rows(f"vua-verb/VUA_formatted_{part}.csv", "utf-8" if part == "test" else "latin-1")
     ]
 
 
@@ -43,7 +37,7 @@ def vua() -> Corpus:
 
 def trofi() -> Corpus:
     """Each verb with its object. Despite the header, the object is in the column named `verb`."""
-    rows = _rows("trofi-x/TroFi-X_formatted_svo.csv", "latin-1")
+    rows = read_rows("trofi-x/TroFi-X_formatted_svo.csv", "latin-1")
     pairs = (Pair(row["verb_stem"], row["verb"].lower(), "object", label=int(row["label"])) for row in rows)
     return Corpus(list(dict.fromkeys(pairs)))
 
@@ -54,7 +48,7 @@ def lcc() -> Corpus:
     def read(part: str) -> list[Pair]:
         marked = [
             Pair("", "", None, *token_span(row["text"], first), int(row["label"] == "Metaphor"))
-            for row in _rows(f"lcc/{part}.csv")
+            for row in read_rows(f"lcc/{part}.csv")
             for first, end in [json.loads(row["span1"])]
             if end == first + 1
         ]

@@ -7,13 +7,18 @@ from omegaconf import DictConfig
 
 from rhetoric.runs.checks import require_one_of
 from rhetoric.runs.experiment import Outcome
-from rhetoric.system.accelerator import enable_compilation_cache, fuse_loops_with_several_outputs
+from rhetoric.system.accelerator import (
+    enable_compilation_cache,
+    fuse_loops_with_several_outputs,
+    keep_freed_memory,
+)
 from ssn_jax.experiments.curve import data_curve
 from ssn_jax.experiments.examples import example_table
 from ssn_jax.experiments.runner import Runner
 from ssn_jax.experiments.shipping import ship
 from ssn_jax.experiments.spaces import phrase_spaces
 from ssn_jax.experiments.systems import compare_systems
+from ssn_jax.experiments.tagging import train_tagger
 
 TASKS: dict[str, Callable[[Runner], Outcome]] = {
     "systems": compare_systems,
@@ -21,11 +26,12 @@ TASKS: dict[str, Callable[[Runner], Outcome]] = {
     "curve": data_curve,
     "tsne": phrase_spaces,
     "ship": ship,
+    "tagger": train_tagger,
 }
 
 
 def perform(config: DictConfig, run_dir: Path, overridden: Collection[str]) -> Outcome:
     require_one_of("task", config.task, TASKS)
+    keep_freed_memory() if config.task == "tagger" else fuse_loops_with_several_outputs()
     enable_compilation_cache()
-    fuse_loops_with_several_outputs()
     return TASKS[config.task](Runner(config, run_dir, overridden))

@@ -19,6 +19,7 @@ from ssn_jax.data.splits import Split
 from ssn_jax.model import MODEL_FILE, save_model
 from ssn_jax.settings import SystemSettings
 from ssn_jax.system import Result, run_system, words_without_vectors
+from ssn_jax.tagger.settings import TaggerSettings
 from ssn_jax.views import named_view
 
 
@@ -32,6 +33,7 @@ class ExperimentSettings(SystemSettings):
     curve_step: int = 500
     examples: int = 16
     phrases: int = 40
+    tagger: TaggerSettings = field(default_factory=TaggerSettings)
     wandb: Any = None
 
     def __post_init__(self) -> None:

@@ -44,9 +44,13 @@ def similarity(settings: NetworkSettings, layers: Layers, first: Array, second: 
         # Unknown words are zeros.
         cosine = xp.sum(first * second, axis=-1) / xp.maximum(lengths, 1e-12)
         return THRESHOLD + (layers.weight("threshold", ()) - cosine) / 4
-    phrase = phrase_vector(settings, layers, first, second)
-    hidden = xp.tanh(layers.dense("hidden", settings.hidden_size, phrase))
-    return layers.sigmoid(layers.dense("output", 1, hidden))[..., 0]
+    return layers.sigmoid(logits(settings, layers, phrase_vector(settings, layers, first, second)))[..., 0]
+
+
+def logits(settings: NetworkSettings, layers: Layers, phrase: Array, outputs: int = 1) -> Array:
+    """Wy d, from the layer m: (..., size of m) to (..., outputs)."""
+    hidden = layers.xp.tanh(layers.dense("hidden", settings.hidden_size, phrase))
+    return layers.dense("output", outputs, hidden)
 
 
 def phrase_vector(settings: NetworkSettings, layers: Layers, first: Array, second: Array) -> Array:

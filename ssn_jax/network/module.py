@@ -13,18 +13,18 @@ from ssn_jax.settings import NetworkSettings
 _ZEROS = nn.initializers.zeros
 
 
-class _FlaxLayers:
+class FlaxLayers:
     """Layers that are parameters of a module."""
 
     xp = jnp
     sigmoid = staticmethod(nn.sigmoid)
     softmax = staticmethod(nn.softmax)
 
-    def __init__(self, module: nn.Module) -> None:
-        self.module = module
+    def __init__(self, module: nn.Module, initialiser: nn.initializers.Initializer = _ZEROS) -> None:
+        self.module, self.initialiser = module, initialiser
 
     def dense(self, name: str, size: int, inputs: jax.Array) -> jax.Array:
-        return nn.Dense(size, kernel_init=_ZEROS, name=name, parent=self.module)(inputs)
+        return nn.Dense(size, kernel_init=self.initialiser, name=name, parent=self.module)(inputs)
 
     def weight(self, name: str, shape: tuple[int, ...]) -> jax.Array:
         return self.module.param(name, _ZEROS, shape)
@@ -37,7 +37,7 @@ class Similarity(nn.Module):
 
     @nn.compact
     def __call__(self, first: jax.Array, second: jax.Array) -> jax.Array:
-        return similarity(self.settings, _FlaxLayers(self), first, second)
+        return similarity(self.settings, FlaxLayers(self), first, second)
 
 
 class Network(nn.Module):
@@ -48,7 +48,7 @@ class Network(nn.Module):
     @nn.compact
     def __call__(self, views: Sequence[tuple[jax.Array, jax.Array]]) -> jax.Array:
         scores = [Similarity(self.settings, name=f"view{place}")(*view) for place, view in enumerate(views)]
-        return fusion(_FlaxLayers(self), scores)
+        return fusion(FlaxLayers(self), scores)
 
 
 def example_losses(scores: jax.Array, labels: jax.Array, *, margin: float) -> jax.Array:

@@ -3,11 +3,11 @@
 import sqlite3
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
-from typing import TYPE_CHECKING, NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,18 +16,11 @@ from tqdm import tqdm
 from rhetoric.errors import UserError
 from rhetoric.system.cache import entry_path
 from rhetoric.system.storage import digest
+from ssn_jax.network.bases import BASES, ROW_TOKENS, Base, pack
 
-if TYPE_CHECKING:
-    from tokenizers import CompiledTokenizer
-
-    from ssn_jax.network.transformer import Transformer
-
-ENCODERS = {
-    "mpnet": ("sentence-transformers/all-mpnet-base-v2", "e8c3b32edf5434bc2275fc9bab85f82640a19130"),
-    "roberta": ("FacebookAI/roberta-base", "e2da8e2f811d1448a5b465c236feacd80ffbac7b"),
-}
+ENCODERS = {name: BASES[name] for name in ("mpnet", "roberta")}
 LAYERS = (2, 4, 6, 8, 10, 12)  # All are cached together, so a sweep over layers encodes nothing twice.
-_OPENING_ID, _CLOSING_ID = 0, 2  # <s> and </s> in both vocabularies
+_BATCH_ROWS = 4
 _SPANS_PER_COMMIT = 1000
 _SCHEMA = (
     "CREATE TABLE IF NOT EXISTS spans (text, start, end, checksum, vector, PRIMARY KEY (text, start, end))"
@@ -89,9 +82,7 @@ def _fetch_or_encode(path: Path, spans: set[Span], encoder: str) -> dict[Span, b
 
 def _encode(spans: Sequence[Span], encoder: str) -> Iterator[tuple[Span, bytes]]:
     """Read each text once, however many spans it has; of a long one, only the part round the span."""
-    from ssn_jax.network.transformer import ROW_TOKENS
-
-    tokenizer, transformer = load_encoder(encoder)
+    base = ENCODERS[encoder]
     room = ROW_TOKENS - 2
     spans_by_ids: dict[tuple[int, ...], list[tuple[Span, slice]]] = defaultdict(list)
     for span in spans:
@@ -99,7 +90,7 @@ def _encode(spans: Sequence[Span], encoder: str) -> Iterator[tuple[Span, bytes]]
         text, end = " " + span.text, span.end_char + 1
         start = len(text[: span.start_char + 1].rstrip(" "))
         before, inside, after = (
-            tokenizer.encode(piece, add_special_tokens=False).ids
+            base.tokenizer.encode(piece, add_special_tokens=False).ids
             for piece in (text[:start], text[start:end], text[end:])
         )
         if not inside:
@@ -109,36 +100,39 @@ def _encode(spans: Sequence[Span], encoder: str) -> Iterator[tuple[Span, bytes]]
         ids = before + inside + after
         first = max(0, min(len(before) - room // 2, len(ids) - room))
         place = len(before) - first + 1
-        spans_by_ids[_OPENING_ID, *ids[first : first + room], _CLOSING_ID].append(
+        spans_by_ids[base.marks[0], *ids[first : first + room], base.marks[1]].append(
             (span, slice(place, place + len(inside)))
         )
     texts = list(spans_by_ids)
-    for index, states in transformer.hidden_states(texts, LAYERS):
+    for index, states in _hidden_states(base, texts):
         for span, tokens in spans_by_ids[texts[index]]:
             yield span, states[:, tokens].mean(axis=1).astype(np.float16).tobytes()
 
 
+def _hidden_states(base: Base, texts: Sequence[Sequence[int]]) -> Iterator[tuple[int, NDArray[np.float32]]]:
+    """Each text's index and its states in LAYERS, shaped (layers, tokens, width), in no fixed order."""
+    rows = pack([len(ids) for ids in texts])
+    for first in range(0, len(rows), _BATCH_ROWS):
+        ids, positions, owners = np.zeros((3, _BATCH_ROWS, ROW_TOKENS), np.int32)
+        places = []
+        for row, members in enumerate(rows[first : first + _BATCH_ROWS]):
+            end = 0
+            for index in members:
+                start, end = end, end + len(texts[index])
+                ids[row, start:end] = texts[index]
+                positions[row, start:end] = np.arange(end - start)
+                owners[row, start:end] = index + 1
+                places.append((index, row, slice(start, end)))
+        states = _compiled(base)(base.token_table[ids] + base.position_table[positions], owners)
+        kept = np.stack([states[layer - 1] for layer in LAYERS])
+        for index, row, tokens in places:
+            yield index, kept[:, row, tokens]
+
+
 @cache
-def load_encoder(encoder: str) -> tuple["CompiledTokenizer", "Transformer"]:
-    """The tokenizer and weights, downloaded from Hugging Face on first use."""
-    from huggingface_hub import hf_hub_download
-    from huggingface_hub.errors import HfHubHTTPError, LocalEntryNotFoundError
-    from safetensors.numpy import load_file
-    from tokenizers import Tokenizer
+def _compiled(base: Base) -> Callable[..., Any]:
+    import jax
 
-    from ssn_jax.network.transformer import Transformer
+    from ssn_jax.network.encoder import Encoder, published_params
 
-    repository, revision = ENCODERS[encoder]
-    try:
-        vocabulary, weights = (
-            hf_hub_download(repository, name, revision=revision)
-            for name in ("tokenizer.json", "model.safetensors")
-        )
-    except (LocalEntryNotFoundError, HfHubHTTPError) as error:
-        raise UserError(
-            f"{repository}: could not be downloaded from Hugging Face; connect, or point HF_HOME at a copy "
-            "of the cache of a machine that has it"
-        ) from error
-    tokenizer = Tokenizer.from_file(vocabulary)
-    tokenizer.padding = tokenizer.truncation = None
-    return tokenizer.compile(), Transformer.from_weights(load_file(weights))
+    return partial(jax.jit(Encoder(base).apply), jax.device_put({"params": published_params(base)}))

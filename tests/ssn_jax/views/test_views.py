@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from rhetoric.errors import UserError
 from ssn_jax.data.datasets import load_split
 from ssn_jax.data.sentences import token_span, with_nouns
-from ssn_jax.network.transformer import ROW_TOKENS, _pack
+from ssn_jax.network.bases import ROW_TOKENS, pack
 from ssn_jax.pairs import Pair
 from ssn_jax.scoring import named_model
 from ssn_jax.settings import DataSettings, NetworkSettings, SystemSettings, TrainingSettings
@@ -61,7 +61,7 @@ def test_encodings_are_reused_and_a_damaged_one_is_made_again(own_cache, monkeyp
 
 @given(st.lists(st.integers(1, ROW_TOKENS)))
 def test_packing_places_every_text_once_within_the_row(lengths):
-    rows = _pack(lengths)
+    rows = pack(lengths)
     assert sorted(index for row in rows for index in row) == list(range(len(lengths)))
     assert all(sum(lengths[index] for index in row) <= ROW_TOKENS for row in rows)
 

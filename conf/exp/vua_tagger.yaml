@@ -1,0 +1,11 @@
+# @package _global_
+name: vua_tagger
+task: tagger
+seeds: 1
+tagger:
+  encoder: roberta
+  passes: {vua: 3, live: 3, cardillo: 2, meta4xnli: 1}
+  learning_rate: 7.0e-5
+  head_learning_rate: 5.0e-4
+  layer_decay: 0.93
+  frozen_layers: 4
