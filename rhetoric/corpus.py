@@ -57,11 +57,11 @@ def hits_in_files(paths: Paths, detectors: Sequence[Detector], **options: Any) -
 
 def hits_in_text(text: str, detectors: Sequence[Detector], *, top: int | None) -> list[Hit]:
     check_counts(top=top)
-    document = document_from_text(text)
+    document, workers = document_from_text(text), usable_cores() if len(text) > _WORKER_START_BYTES else 1
     return [
         replace(hit, rank=rank)
         for detector in detectors
-        for rank, hit in enumerate(detector.find(document, top=top or 0, workers=1)[:top], 1)
+        for rank, hit in enumerate(detector.find(document, top=top or 0, workers=workers)[:top], 1)
     ]
 
 

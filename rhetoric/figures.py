@@ -24,12 +24,15 @@ class Figure:
         roles: Those that its words may have. A prime marks a word that answers another: A and A'.
         size: How many words it has, if that never varies.
         relations: How its words may be related, each with the phrase that the page puts between them.
+        known_by: If set, a label belongs to the hit that has the label's first word in this role. Otherwise
+            they must have all the same words.
     """
 
     name: str
     roles: tuple[str, ...]
     size: int | None = None
     relations: Mapping[str, str] = field(default_factory=dict)
+    known_by: str | None = None
 
 
 class Detector(Protocol):

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from rhetoric.errors import UserError, WorkError
-from rhetoric.figures import Detector
+from rhetoric.figures import Detector, Figure
 from rhetoric.findings import SPREAD_BINS, Skipped, Work
 from rhetoric.hits import Hit
 from rhetoric.readers import document_from_bytes
@@ -74,7 +74,9 @@ def search_work(
         name = detector.figure.name
         counted = [hit for hit in hits if hit.score >= detector.threshold]
         listed = counted if search.top is None else hits[: search.top]
-        by_place = _by_place([one for one in anchored if one.label.figure == name], document)
+        by_place = _by_place(
+            [one for one in anchored if one.label.figure == name], document, hits, detector.figure
+        )
         searched.hits.extend((hit, _undisputed(hit, by_place)) for hit in listed)
         confirmed = sum(all(label.label == "true" for label in given) for given in by_place.values())
         spread, _ = np.histogram([hit.position for hit in counted], SPREAD_BINS, (0, 1))
@@ -92,12 +94,19 @@ def search_work(
     return searched
 
 
-def _by_place(anchored: Sequence[Anchored], document: Document) -> dict[frozenset[int], list[Label]]:
-    """The labels by where their words start."""
+def _place(hit: Hit) -> frozenset[int]:
+    return frozenset(word.start for word in hit.words)
+
+
+def _by_place(
+    anchored: Sequence[Anchored], document: Document, hits: Sequence[Hit], figure: Figure
+) -> dict[frozenset[int], list[Label]]:
+    """The labels by where their words start, or the words of the hit that they belong to."""
+    owners = {word.start: _place(hit) for hit in hits for word in hit.words if word.role == figure.known_by}
     by_place: dict[frozenset[int], list[Label]] = {}
     for found in anchored:
-        place = frozenset(document.to_text(*span)[0] for span in found.spans)
-        by_place.setdefault(place, []).append(found.label)
+        starts = [document.to_text(*span)[0] for span in found.spans]
+        by_place.setdefault(owners.get(starts[0]) or frozenset(starts), []).append(found.label)
     # Labels made on a copy in another format only fill the gaps.
     name = Path(document.source).name
     return {
@@ -107,7 +116,7 @@ def _by_place(anchored: Sequence[Anchored], document: Document) -> dict[frozense
 
 
 def _undisputed(hit: Hit, by_place: dict[frozenset[int], list[Label]]) -> Label | None:
-    given = by_place.get(frozenset(word.start for word in hit.words), [])
+    given = by_place.get(_place(hit), [])
     return given[0] if len({label.label for label in given}) == 1 else None
 
 

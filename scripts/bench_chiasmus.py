@@ -21,7 +21,7 @@ import numpy as np
 import yaml
 from timing import SPACY_ALONE, timed, write_large_text
 
-from chiasmus.study.europarl import sitting_files, sitting_text
+from rhetoric.readers.europarl import sitting_files, sitting_text
 from rhetoric.render.records import format_table
 from rhetoric.runs.results import Row
 from rhetoric.system.downloads import fetch

@@ -14,7 +14,7 @@ from pathlib import Path
 
 from timing import timed
 
-from chiasmus.study.europarl import sitting_files, sitting_text
+from rhetoric.readers.europarl import sitting_files, sitting_text
 from rhetoric.render.records import format_table
 from rhetoric.runs.results import Row
 from rhetoric.system.accelerator import usable_cores

@@ -7,7 +7,7 @@ import time
 from pathlib import Path
 from typing import NamedTuple
 
-from chiasmus.study.europarl import sitting_files, sitting_text
+from rhetoric.readers.europarl import sitting_files, sitting_text
 
 # Paragraph by paragraph, and without the entity recogniser, which neither detector needs.
 SPACY_ALONE = """

@@ -8,12 +8,12 @@ from typing import TYPE_CHECKING
 from rhetoric import on_first_use
 
 if TYPE_CHECKING:
-    from ssn_jax.pair_finder import MetaphorDetector, find, find_in_text
+    from ssn_jax.detector import find, find_in_text, load_detector
     from ssn_jax.scoring import score
 
-__all__ = ["MetaphorDetector", "find", "find_in_text", "score"]
+__all__ = ["find", "find_in_text", "load_detector", "score"]
 
 
 __getattr__ = on_first_use(
-    __name__, MetaphorDetector="pair_finder", find="pair_finder", find_in_text="pair_finder", score="scoring"
+    __name__, load_detector="detector", find="detector", find_in_text="detector", score="scoring"
 )

@@ -10,11 +10,15 @@ from rhetoric.errors import UserError
 from rhetoric.render.records import Record, printable
 from rhetoric.system.decoding import check_encoding
 from ssn_jax.pairs import RELATIONS
+from ssn_jax.tagger.settings import KINDS
 
 _SCOPE = (
-    "Finds English adjectives and verbs that are used metaphorically of a noun, as in 'bitter memory' and "
-    "'swallow pride'. It judges the two words, not the sentence round them. Metaphors that lie in a noun "
-    "('all the world's a stage') and similes are not found."
+    "Finds metaphors, similes and personification in English, by reading each noun, verb, adjective and "
+    "adverb in its sentence. A figure that lies in a whole story, as an allegory does, is not found."
+)
+_PAIR_SCOPE = (
+    "Scores an adjective or verb as a metaphor when said of a noun, as in 'bitter memory' and "
+    "'swallow pride'. It judges the two words alone."
 )
 _COLUMNS = ("phrase", "score", "label", "word", "noun", "relation", "unknown")
 _MOST_NAMED = 10
@@ -25,7 +29,7 @@ def main(argv: Sequence[str] | None = None) -> None:
     parser = argparse.ArgumentParser(prog="metaphor", description=_SCOPE)
     commands = parser.add_subparsers(required=True, metavar="COMMAND")
 
-    score = commands.add_parser("score", help="score pairs of words", description=_SCOPE)
+    score = commands.add_parser("score", help="score pairs of words", description=_PAIR_SCOPE)
     score.set_defaults(run=_score)
     score.add_argument(
         "phrases",
@@ -50,22 +54,31 @@ def main(argv: Sequence[str] | None = None) -> None:
     find = commands.add_parser("find", help="rank the metaphors in files or folders", description=_SCOPE)
     find.set_defaults(run=_find)
     add_find_arguments(find)
+    find.add_argument(
+        "--kind",
+        choices=KINDS,
+        type=str.lower,
+        help="live: those that a reader would notice (the default); all: every metaphorical content word",
+    )
+    find.add_argument(
+        "--about", action="append", metavar="WORD,...", help="only metaphors that are said of these words"
+    )
 
     for command in (score, find):
         command.add_argument(
             "--model",
             default="default",
             metavar="NAME_OR_PATH",
-            help="'default', or a run folder or model file from ssn_jax.train",
+            help="'default', 'pairs' (the pair model), or a run folder or model file from ssn_jax.train",
         )
     run_command(parser, argv)
 
 
 def _find(args: argparse.Namespace) -> int:
     from rhetoric.cli.find import run_find
-    from ssn_jax.pair_finder import MetaphorDetector
+    from ssn_jax.detector import load_detector
 
-    return run_find(args, [MetaphorDetector.load(args.model, args.threshold)])
+    return run_find(args, [load_detector(args.model, args.threshold, kind=args.kind, about=args.about)])
 
 
 def _score(args: argparse.Namespace) -> int:

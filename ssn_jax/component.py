@@ -1,19 +1,17 @@
-"""`nlp.add_pipe("metaphor")`: the metaphors of a parsed `Doc`, in `doc.spans`."""
+"""`nlp.add_pipe("metaphor")`: the metaphors of a `Doc`, in `doc.spans`."""
 
-import numpy as np
 from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
-from rhetoric.errors import UserError
-from rhetoric.parse.tokens import Tokens
 
-
-@Language.factory("metaphor", requires=["token.dep", "token.lemma", "token.pos"], assigns=["doc.spans"])
+@Language.factory("metaphor", assigns=["doc.spans"])
 class MetaphorComponent:
-    """Puts every pair that reaches the threshold in `doc.spans[spans_key]`, best first.
+    """Puts every metaphor that reaches the threshold in `doc.spans[spans_key]`, best first.
 
-    A span runs from one word of the pair to the other, and its label is the relation. The group's `attrs`
-    have a list of "scores", and one of "words": the token indices of the adjective or verb and of the noun.
+    A span runs over all the words of a figure, and its label is the relation. The group's `attrs` have a list
+    each of "scores", of "vehicles" (their tokens' indices) and of "words": the index of the vehicle's main
+    word and of the topic, or the former twice where no topic is named. The component reads the text for
+    itself, so it gives the hits of `metaphor find` in any pipeline, a blank one included.
     """
 
     def __init__(
@@ -22,28 +20,30 @@ class MetaphorComponent:
         name: str,
         model: str = "default",
         threshold: float | None = None,
+        kind: str | None = None,
+        about: str | None = None,
         spans_key: str = "metaphor",
     ) -> None:
         # spaCy imports this module for every pipeline, so the detector's imports wait until it is wanted.
-        from ssn_jax.pair_finder import MetaphorDetector
+        from ssn_jax.detector import load_detector
 
-        self.detector = MetaphorDetector.load(model, threshold)
+        self.detector = load_detector(model, threshold, kind=kind, about=about)
         self.spans_key = spans_key
 
     def __call__(self, doc: Doc) -> Doc:
-        if len(doc) and not all(map(doc.has_annotation, ("DEP", "TAG", "POS", "LEMMA"))):
-            raise UserError(
-                "the metaphor component needs tags, lemmas and a parse; add it last to en_core_web_sm"
-            )
-        tokens = Tokens.from_doc(doc)
-        ranking = self.detector.rank(tokens)
-        count = ranking.count_from(self.detector.threshold)
-        in_doc = np.searchsorted([token.idx for token in doc], tokens.start)  # `tokens` has no white space.
-        words = in_doc[np.column_stack([ranking.word, ranking.noun])[:count]].tolist()
-        spans = [
-            Span(doc, min(both), max(both) + 1, label=str(ranking.pairs[pair].relation))
-            for both, pair in zip(words, ranking.pair[:count], strict=True)
-        ]
-        attrs = {"scores": ranking.score[:count].tolist(), "words": words}
+        from rhetoric.corpus import hits_in_text
+
+        spans = []
+        attrs: dict[str, list] = {"scores": [], "vehicles": [], "words": []}
+        for hit in hits_in_text(doc.text, [self.detector], top=None):
+            words = [
+                doc.char_span(word.start, word.end, alignment_mode="expand") or doc[:0] for word in hit.words
+            ]
+            vehicle = [span for span, word in zip(words, hit.words, strict=True) if word.role == "vehicle"]
+            start, end = min(span.start for span in words), max(span.end for span in words)
+            spans.append(Span(doc, start, end, label=hit.relation or ""))
+            attrs["scores"].append(hit.score)
+            attrs["vehicles"].append([token.i for span in vehicle for token in span])
+            attrs["words"].append([words[0].start, words[-1 if len(words) > len(vehicle) else 0].start])
         doc.spans[self.spans_key] = SpanGroup(doc, name=self.spans_key, attrs=attrs, spans=spans)
         return doc

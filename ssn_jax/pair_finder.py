@@ -1,13 +1,11 @@
-"""Metaphors in running text: the pairs of a parse, scored and ranked."""
+"""Metaphors in running text by the pair model: the pairs of a parse, scored and ranked."""
 
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rhetoric.corpus import Paths, hits_in_files, hits_in_text
-from rhetoric.errors import UserError
 from rhetoric.figures import Figure
 from rhetoric.hits import Hit, Reason, make_hit
 from rhetoric.parse.cached import PARSER_KEY, parse
@@ -16,7 +14,7 @@ from rhetoric.system.storage import digest
 from rhetoric.text.arrays import Indices, Mask
 from rhetoric.text.document import Document
 from ssn_jax.data.extraction import distinct_pairs, extract_links
-from ssn_jax.figure import METAPHOR
+from ssn_jax.figure import ANY_TOPIC, METAPHOR, Topics
 from ssn_jax.model import Model
 from ssn_jax.pairs import RELATIONS, Pair
 from ssn_jax.scoring import ModelName, model_file, named_model
@@ -48,9 +46,6 @@ class Ranking:
     probability: Scores
     score: Scores
     aside: Mask
-
-    def count_from(self, threshold: float) -> int:
-        return int(np.count_nonzero(self.score >= threshold))
 
 
 def rank_tokens(tokens: Tokens, model: Model, threshold: float) -> Ranking:
@@ -95,25 +90,17 @@ def _earlier_equals(values: Indices) -> Indices:
 
 
 @dataclass(frozen=True)
-class MetaphorDetector:
-    """`model` is "default", a run's folder or a model file. `threshold` is the model's own unless given."""
+class PairDetector:
+    """`model` is "pairs", a run's folder or a model file."""
 
     model: ModelName
     threshold: float
-    key: str
+    about: Topics = ANY_TOPIC
     figure: ClassVar[Figure] = METAPHOR
 
-    @classmethod
-    def load(cls, model: ModelName = "default", threshold: float | None = None) -> "MetaphorDetector":
-        if threshold is not None and not 0 <= threshold <= 1:
-            raise UserError(f"the threshold must be between 0 and 1, not {threshold}")
-        own_threshold = named_model(model).find_threshold
-        path = model_file(model)
-        return cls(
-            model if model == "default" else path.absolute(),
-            own_threshold if threshold is None else threshold,
-            digest(path, PARSER_KEY),
-        )
+    @property
+    def key(self) -> str:
+        return digest(model_file(self.model), PARSER_KEY, self.about)
 
     def rank(self, tokens: Tokens) -> Ranking:
         return rank_tokens(tokens, named_model(self.model), self.threshold)
@@ -123,7 +110,8 @@ class MetaphorDetector:
         ranking = self.rank(tokens)
         uses = np.bincount(ranking.pair)
         hits = []
-        for row in range(min(max(top, ranking.count_from(self.threshold)), len(ranking.score))):
+        rows = np.flatnonzero(tokens.word.apply(self.about.include)[ranking.noun])
+        for row in rows[: max(top, np.count_nonzero(ranking.score[rows] >= self.threshold))]:
             words, pair = (ranking.word[row], ranking.noun[row]), ranking.pair[row]
             spans = [(tokens.start[token], tokens.end[token]) for token in words]
             passage, reasons = tokens.sentence_span(*sorted(words)), _reasons(ranking, row, uses[pair])
@@ -153,22 +141,3 @@ def _reasons(ranking: Ranking, row: int, uses: int) -> list[Reason]:
         worn = f"the work has this pair {uses} times" if uses > 1 else f"“{pair.word}” is in other hits too"
         reasons.append(Reason("repeats", worn, uses, cost))
     return reasons
-
-
-def find(
-    paths: Paths,
-    *,
-    model: ModelName = "default",
-    top: int | None = 20,
-    threshold: float | None = None,
-    **options: Any,
-) -> list[Hit]:
-    """`rhetoric.find` for metaphor alone, with its own options."""
-    return hits_in_files(paths, [MetaphorDetector.load(model, threshold)], top=top, **options)
-
-
-def find_in_text(
-    text: str, *, model: ModelName = "default", top: int | None = 20, threshold: float | None = None
-) -> list[Hit]:
-    """The best metaphors in a string. Offsets point into it. `top=None` gives all from the threshold up."""
-    return hits_in_text(text, [MetaphorDetector.load(model, threshold)], top=top)

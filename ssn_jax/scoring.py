@@ -97,9 +97,11 @@ def _in_order(pair: Pair, relation: str | None) -> Pair:
 
 
 def model_file(name: ModelName) -> Path:
-    path = SHIPPED_MODEL if name == "default" else Path(name).expanduser()
+    path = SHIPPED_MODEL if name in ("default", "pairs") else Path(name).expanduser()
     if not path.exists():
-        raise UserError(f"{name}: no such model; give 'default', or the folder that a training run printed")
+        raise UserError(
+            f"{name}: no such model; give 'default', 'pairs', or the folder that a training run printed"
+        )
     return path / MODEL_FILE if (path / MODEL_FILE).is_file() else path
 
 

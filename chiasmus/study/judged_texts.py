@@ -11,10 +11,10 @@ from numpy.typing import NDArray
 
 from chiasmus.analysis import Analysis
 from chiasmus.candidates import MAX_WINDOW, Candidates
-from chiasmus.study.europarl import sitting_files, sitting_text
 from chiasmus.study.judgments import Place, Verdict, read_judgments
 from rhetoric.errors import UserError
 from rhetoric.readers import read_document
+from rhetoric.readers.europarl import sitting_files, sitting_text
 from rhetoric.review.anchoring import labelled_documents
 from rhetoric.review.labels import Label
 from rhetoric.system.downloads import fetch, record_input

@@ -8,7 +8,7 @@ from pathlib import Path
 import numpy as np
 from lxml.etree import _Element
 
-from chiasmus.study.europarl import read_xml
+from rhetoric.readers.europarl import read_xml
 from rhetoric.text.normalising import letters_of
 from rhetoric.text.words import Words
 

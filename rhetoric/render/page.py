@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
+from rhetoric.figures import Figure
 from rhetoric.findings import SPREAD_BINS, Findings, Work
 from rhetoric.hits import Hit, split_at_marks
 from rhetoric.render.html import TEMPLATES, render
@@ -84,10 +85,7 @@ def _card(hit: Hit, work: Work, findings: Findings) -> dict[str, Any]:
     colours = ["a" if word.role.rstrip("'") == figure.roles[0] else "b" for word in hit.words]
     return {
         "hit": hit,
-        # The browser keeps labels under this, so they carry over to a new page of the same work.
-        "key": digest(
-            os.path.realpath(hit.source), hit.location["line"], passage_identity(hit.text, hit.marks)
-        ),
+        "keys": _keys(hit, figure),
         "score": describe_score(hit.score),
         "pieces": [
             (text.replace("\n\n", "\n"), "" if word is None else colours[word])
@@ -104,6 +102,22 @@ def _card(hit: Hit, work: Work, findings: Findings) -> dict[str, Any]:
         "for": [reason.text for reason in telling if reason.contribution > 0][:_SUMMARY_REASONS],
         "against": [reason.text for reason in reversed(telling) if reason.contribution < 0][:1],
     }
+
+
+def _keys(hit: Hit, figure: Figure) -> list[str]:
+    """The browser keeps a hit's label under the first, so that it carries over to a new page of the work.
+
+    Under the others it finds a label that was given to one word of the figure and its last word.
+    """
+    work, line = os.path.realpath(hit.source), hit.location["line"]
+    parts = [
+        (mark, hit.marks[-1])
+        for mark, word in zip(hit.marks[:-1], hit.words, strict=False)
+        if word.role == figure.known_by
+    ]
+    return [
+        digest(work, line, passage_identity(hit.text, marks)) for marks in dict.fromkeys([hit.marks, *parts])
+    ]
 
 
 def _side(hit: Hit, colours: Sequence[str], colour: str) -> str:

@@ -6,6 +6,7 @@ CRC-32. If the place has moved, the stretch is looked for on either side.
 
 import csv
 import functools
+import re
 import zlib
 from collections import defaultdict
 from collections.abc import Iterator
@@ -13,6 +14,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rhetoric.readers import read_document
+from rhetoric.readers.europarl import sitting_text
 from rhetoric.review.anchoring import Letters
 from rhetoric.system.downloads import fetch, files_in
 from rhetoric.text.document import Document
@@ -20,6 +22,10 @@ from rhetoric.text.document import Document
 _SEARCH_LETTERS = 30_000
 _DRAMA = ("jonson", "kyd", "lyly", "marlowe", "shakespeare", "shaw-pygmalion")
 _VERSE = ("blake", "dickinson", "keats", "pope", "whitman")
+_HELD_OUT = {
+    "dev": re.compile("blake|kyd|thoreau|reagan|clinton|bush|obama"),
+    "test": re.compile("keats|marlowe|du-bois|fitzgerald"),
+}
 
 
 @dataclass(frozen=True)
@@ -35,12 +41,18 @@ def library() -> list[str]:
     return files_in("library")
 
 
+def part_of(work: str) -> str:
+    """Whole authors are held out, as "dev" or "test". The rest are "train"."""
+    return next((part for part, authors in _HELD_OUT.items() if authors.search(work)), "train")
+
+
 def genre_of(work: str) -> str:
     name = Path(work).name
     return "drama" if name.startswith(_DRAMA) else "verse" if name.startswith(_VERSE) else "prose"
 
 
 def read_library_work(work: str) -> Document:
+    """A book of the library, or a day of Europarl."""
     return _read(fetch(work))
 
 
@@ -74,4 +86,6 @@ def _outwards(middle: int, last: int) -> Iterator[int]:
         yield from (start for start in {middle + step, middle - step} if 0 <= start <= last)
 
 
-_read = functools.lru_cache(64)(read_document)
+@functools.lru_cache(64)
+def _read(path: Path) -> Document:
+    return Document.from_text(sitting_text(path)) if path.parent.name == "europarl" else read_document(path)

@@ -25,7 +25,7 @@ def fuse_loops_with_several_outputs() -> None:
 def keep_freed_memory() -> None:
     """Save a large network a quarter of each step on Linux. Call this before JAX first runs.
 
-    glibc would give XLA's working memory back to the system after each step, and fault it in again at the next.
+    glibc would give XLA's working memory back after each step, and fault it in again at the next.
     """
     if platform.libc_ver()[0] == "glibc":
         trim_threshold, most_mappings, most_arenas = -1, -4, -8

@@ -14,7 +14,7 @@ from rhetoric.runs.results import Row, read_results
 from ssn_jax.analysis.predictions import Predictions, load_predictions
 
 # Settings that do not change what a system does.
-_COSMETIC = ("name", "reuse", "wandb", "published", "other_authors", "systems", "task")
+_COSMETIC = ("name", "reuse", "wandb", "published", "other_authors", "systems", "task", "tagger")
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,24 +7,22 @@ docs/tagger.md gives the grades. In resources/live/, `2m 4-9,0-4>11-17` is a fig
 import re
 from pathlib import Path
 
-from rhetoric.review.stand_off import find_stretches, genre_of, library, read_library_work, stand_off_rows
+from rhetoric.review.stand_off import (
+    find_stretches,
+    genre_of,
+    library,
+    part_of,
+    read_library_work,
+    stand_off_rows,
+)
 from rhetoric.system.downloads import record_input
 from rhetoric.text.document import Document
 from ssn_jax.data.marked import Mark, Passage, Place, lcc_sentences
 
 LABELS = Path(__file__).parents[1] / "resources" / "live"
 WEB_TEXT = "lcc/train.csv"
-# No word by these authors is trained on, labelled or not.
-_HELD_OUT = {
-    "dev": re.compile("blake|kyd|thoreau|reagan|clinton|bush|obama"),
-    "test": re.compile("keats|marlowe|du-bois|fitzgerald"),
-}
 _KNOWN = {"noticeable": 1.0, "live": 1.0, "striking": 0.5}
 _OPENING, _CLOSING = re.compile(r"[^\w\s]*\Z"), re.compile(r"[^\w\s]*")
-
-
-def part_of(work: str) -> str:
-    return next((part for part, authors in _HELD_OUT.items() if authors.search(work)), "train")
 
 
 def labelled(part: str, reading: str = "first") -> list[Passage]:
@@ -56,7 +54,7 @@ def _with_punctuation(normal: str, start: int, end: int) -> str:
 
 
 def _mark(figure: str) -> Mark:
-    (grade, kind), (words, _, topic) = figure[:2], figure[3:].partition(">")
+    grade, kind, (words, _, topic) = figure[0], figure[1], figure[3:].partition(">")
     targets = {name: float(int(grade) >= step) for step, name in enumerate(_KNOWN, 1)}
     targets |= {"simile": float(kind == "s"), "personification": float(kind == "p"), "metaphor": 1}
     return Mark(_places(words), targets, _places(topic)[-1] if topic else None, linked=True)

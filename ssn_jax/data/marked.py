@@ -19,13 +19,15 @@ _SPACE_BEFORE_MARK = re.compile(r" (?=[,.;:!?)]|(?:n't|['’](?:s|re|ve|ll|d|m))
 class Mark:
     """One figure's words, the main one first, with targets from 0 to 1 for some of the tagger's outputs.
 
-    `linked` says whether `words` are all of the figure, and `topic` what they are said of.
+    `linked` says whether `words` are all of the figure, and `topic` what they are said of. `weight` is
+    that of a target whose output the passage does not list as known.
     """
 
     words: tuple[Place, ...]
     targets: Mapping[str, float]
     topic: Place | None = None
     linked: bool = False
+    weight: float = 0.5
 
 
 @dataclass(frozen=True)

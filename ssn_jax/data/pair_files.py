@@ -63,7 +63,11 @@ def read_labelled_pairs(path: Path | str) -> list[Pair]:
             for label in read_labels(path, [METAPHOR])
             if label.figure == METAPHOR.name and label.label in ("true", "false")
         )
-        pairs = [_from_review(label) for label in decided]
+        pairs = [
+            _from_review(label)
+            for label in decided
+            if label.relation in (None, *RELATIONS) and len(label.words) > 1
+        ]
     else:
         pairs = [pair for _, pair in _pairs(path, rows, labelled=True)]
     if not pairs:
@@ -72,7 +76,8 @@ def read_labelled_pairs(path: Path | str) -> list[Pair]:
 
 
 def _from_review(label: Label) -> Pair:
-    word, noun = label.words
+    """The vehicle's main word and the topic. A metaphor that lies in a noun makes no pair."""
+    word, *_, noun = label.words
     return Pair(
         word_form(word, label.relation),
         noun_form(noun),

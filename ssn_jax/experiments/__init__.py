@@ -18,7 +18,7 @@ from ssn_jax.experiments.runner import Runner
 from ssn_jax.experiments.shipping import ship
 from ssn_jax.experiments.spaces import phrase_spaces
 from ssn_jax.experiments.systems import compare_systems
-from ssn_jax.experiments.tagging import train_tagger
+from ssn_jax.experiments.tagging import train_taggers
 
 TASKS: dict[str, Callable[[Runner], Outcome]] = {
     "systems": compare_systems,
@@ -26,7 +26,7 @@ TASKS: dict[str, Callable[[Runner], Outcome]] = {
     "curve": data_curve,
     "tsne": phrase_spaces,
     "ship": ship,
-    "tagger": train_tagger,
+    "tagger": train_taggers,
 }
 
 

@@ -11,7 +11,7 @@ from tqdm import tqdm
 
 from rhetoric.errors import UserError
 from rhetoric.runs.checks import require
-from rhetoric.runs.experiment import Outcome, checked
+from rhetoric.runs.experiment import Outcome, Settings, checked
 from rhetoric.runs.results import Row
 from ssn_jax.analysis.predictions import save_predictions
 from ssn_jax.data.datasets import load_split
@@ -21,6 +21,15 @@ from ssn_jax.settings import SystemSettings
 from ssn_jax.system import Result, run_system, words_without_vectors
 from ssn_jax.tagger.settings import TaggerSettings
 from ssn_jax.views import named_view
+
+
+@dataclass(frozen=True)
+class TaggerRun:
+    name: str = ""
+    seeds: int = 1
+    first_seed: int = 0
+    reuse: bool | None = None
+    tagger: TaggerSettings = field(default_factory=TaggerSettings)
 
 
 @dataclass(frozen=True)
@@ -47,10 +56,10 @@ class ExperimentSettings(SystemSettings):
         require(10 <= self.phrases <= 200, "phrases", self.phrases, "between 10 and 200")
 
 
-def _systems(config: DictConfig, overridden: Collection[str]) -> list[SystemSettings]:
+def table_rows(config: DictConfig, overridden: Collection[str], schema: type[Settings]) -> list[Settings]:
     """A row keeps what sets it apart. The command line's keys, `overridden`, change what all rows share."""
     resolved = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
-    base = {one.name: resolved[one.name] for one in fields(SystemSettings)}
+    base = {one.name: resolved[one.name] for one in fields(cast(Any, schema))}
     changes = {name: OmegaConf.create(row or {}) for name, row in resolved["systems"].items()}
     for key in overridden:
         values = [OmegaConf.select(row, key, default=...) for row in changes.values()]
@@ -61,16 +70,19 @@ def _systems(config: DictConfig, overridden: Collection[str]) -> list[SystemSett
                 )
             for row in changes.values():
                 OmegaConf.update(row, key, OmegaConf.select(config, key))
-    systems = [
-        checked(SystemSettings, OmegaConf.merge(base, row, {"name": name}))
+    return [
+        checked(schema, OmegaConf.merge(base, OmegaConf.masked_copy(row, list(base)), {"name": name}))
         for name, row in (changes or {config.name: OmegaConf.create()}).items()
     ]
+
+
+def _systems(config: DictConfig, overridden: Collection[str]) -> list[SystemSettings]:
     # Published figures say nothing about other test pairs.
     return [
         replace(one, published={})
         if one.data.file or one.data.test_file or one.data.tuning or "data.name" in overridden
         else one
-        for one in systems
+        for one in table_rows(config, overridden, SystemSettings)
     ]
 
 
@@ -80,8 +92,13 @@ class Runner:
     def __init__(self, config: DictConfig, run_dir: Path, overridden: Collection[str] = ()) -> None:
         self.run_dir = run_dir
         self.settings = checked(ExperimentSettings, config)
+        for name, row in self.settings.systems.items():  # So that a mistyped key of either kind is named.
+            checked(
+                ExperimentSettings, OmegaConf.merge(OmegaConf.to_container(config), row or {}, {"name": name})
+            )
         self.systems = _systems(config, overridden)
-        single = self.settings.task == "systems" or len(self.systems) == 1
+        self.taggers = table_rows(config, overridden, TaggerRun)
+        single = self.settings.task in ("systems", "tagger") or len(self.systems) == 1
         require(single, "task", self.settings.task, "systems for a table of several systems")
         for system in self.systems:
             require(Path(system.name).name == system.name, "name", system.name, "a name with no slash in it")

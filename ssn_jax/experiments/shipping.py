@@ -20,7 +20,7 @@ from ssn_jax.data.datasets import DATA_SETS
 from ssn_jax.data.sentences import joined, vua_verbs
 from ssn_jax.experiments.runner import Runner
 from ssn_jax.model import MODEL_FILE, Model, save_model
-from ssn_jax.pair_finder import MetaphorDetector
+from ssn_jax.pair_finder import PairDetector
 from ssn_jax.pairs import Pair
 from ssn_jax.scoring import score_typed
 
@@ -75,7 +75,7 @@ def found_scores(model: Path, verbs: Sequence[Pair]) -> tuple[np.ndarray, np.nda
     text, starts = joined(verbs)
     document = Document.from_text(text)
     tokens = parse(document.normal, workers=usable_cores())
-    ranking = MetaphorDetector.load(model, threshold=0).rank(tokens)
+    ranking = PairDetector(model, threshold=0).rank(tokens)
     starts_in_text, _ = document.spans_to_text(tokens.start[ranking.word], tokens.end[ranking.word])
     # The probability, before repeats are discounted, is what decides whether a hit is counted.
     score_at = dict(sorted(zip(starts_in_text.tolist(), ranking.probability.tolist(), strict=True)))

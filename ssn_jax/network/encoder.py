@@ -76,12 +76,23 @@ class _Layer(nn.Module):
             for name in ("query", "key", "value")
         )
         logits = (query * (width // heads) ** -0.5) @ key.swapaxes(-2, -1)
-        attended = (nn.softmax(logits if bias is None else logits + bias) @ value).swapaxes(-3, -2)
+        attended = (softmax(logits if bias is None else logits + bias) @ value).swapaxes(-3, -2)
         merged = dense(width, name="merge")(attended.reshape(states.shape))
         states = nn.LayerNorm(self.base.epsilon, name="first_norm")(states + drop(merged))
         expanded = dense(4 * width, name="expand")(states)
-        contracted = dense(width, name="contract")(expanded * (1 + jax.lax.erf(expanded / 2**0.5)) * 0.5)
+        contracted = dense(width, name="contract")(gelu(expanded))
         return nn.LayerNorm(self.base.epsilon, name="last_norm")(states + drop(contracted))
+
+
+# These two are compiled by name, so that the export can make each a single operation.
+@jax.jit
+def gelu(inputs: jax.Array) -> jax.Array:
+    return inputs * (1 + jax.lax.erf(inputs / 2**0.5)) * 0.5
+
+
+@jax.jit
+def softmax(inputs: jax.Array) -> jax.Array:
+    return nn.softmax(inputs)
 
 
 def published_params(base: Base) -> dict[str, Any]:

@@ -1,6 +1,6 @@
 """A tagger's scores on VUA, on our labels of live metaphors, and on sets that it never trained on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 
@@ -8,31 +8,27 @@ import numpy as np
 from scipy.stats import spearmanr
 
 from rhetoric.runs.results import Row
+from rhetoric.system.accelerator import usable_cores
 from rhetoric.text.arrays import Mask
 from ssn_jax.analysis.metrics import measure
 from ssn_jax.data import live, marked, vua
 from ssn_jax.data.marked import Passage
-from ssn_jax.network.bases import Base
 from ssn_jax.tagger.examples import Joined
 from ssn_jax.tagger.grouping import find_metaphors, word_scores
-from ssn_jax.tagger.sentences import Sentences, Tags
+from ssn_jax.tagger.model import Tagger
+from ssn_jax.tagger.sentences import Tags
 
 # The live threshold is the one that comes nearest to both of these on the development authors.
 WANTED_PRECISION, WANTED_RECALL = 75, 70
 _CUTS = np.arange(2, 99) / 100
 ZERO_SHOT = {"moh_x": "moh-x/MOH-X_formatted_svo_cleaned.csv", "trofi": "trofi/TroFi_formatted_all3737.csv"}
+# The best published for one model of roberta-base's size; docs/tagger.md names them.
+_PUBLISHED_F1 = {"vua20": 73.5, "vua18": 79.2, "vua_verbs": 77.0, "moh_x": 79.2, "trofi": 62.0}
 
 
-@dataclass(frozen=True)
-class Reader:
-    """A tagger in JAX, or its export."""
-
-    base: Base
-    tag: Callable[[Sentences], Tags]
-
-    def read(self, passages: Sequence[Passage]) -> tuple[Joined, Tags]:
-        joined = Joined.of(passages, self.base)
-        return joined, self.tag(joined.sentences)
+def read(tagger: Tagger, passages: Sequence[Passage]) -> tuple[Joined, Tags]:
+    joined = Joined.of(passages, tagger.base)
+    return joined, tagger.tag(joined.sentences, usable_cores())
 
 
 @dataclass(frozen=True)
@@ -47,8 +43,8 @@ class WordScores:
     novelty: np.ndarray
 
     @classmethod
-    def of(cls, reader: Reader, sentences: Sequence[vua.Sentence]) -> "WordScores":
-        joined, tags = reader.read([Passage(sentence.text) for sentence in sentences])
+    def of(cls, tagger: Tagger, sentences: Sequence[vua.Sentence]) -> "WordScores":
+        joined, tags = read(tagger, [Passage(sentence.text) for sentence in sentences])
         listed = word_scores(tags, joined.sentences.words, "all")
         table = np.stack([tags["metaphor"], listed, tags["live"], tags["novelty"]], axis=1)
         owned = [(index, token) for index, sentence in enumerate(sentences) for token in sentence.tokens]
@@ -116,8 +112,8 @@ class FigureScores:
         )
 
     @classmethod
-    def of_tagger(cls, reader: Reader, passages: Sequence[Passage]) -> "FigureScores":
-        joined, tags = reader.read(passages)
+    def of_tagger(cls, tagger: Tagger, passages: Sequence[Passage]) -> "FigureScores":
+        joined, tags = read(tagger, passages)
         found = find_metaphors(tags, joined.sentences.words, "live")
         return cls.of(joined, [(one.score, one.vehicle, one.topic) for one in found])
 
@@ -151,11 +147,11 @@ class FigureScores:
         )
 
 
-def develop(reader: Reader) -> tuple[dict[str, float], list[Row]]:
+def develop(tagger: Tagger) -> tuple[dict[str, float], list[Row]]:
     """The threshold of each kind, chosen on the development texts and authors, and the scores there."""
     words, figures = (
-        WordScores.of(reader, vua.vua("dev")),
-        FigureScores.of_tagger(reader, live.labelled("dev")),
+        WordScores.of(tagger, vua.vua("dev")),
+        FigureScores.of_tagger(tagger, live.labelled("dev")),
     )
     thresholds = {"all": words.best_threshold(), "live": figures.best_threshold()}
     rows = [
@@ -165,11 +161,11 @@ def develop(reader: Reader) -> tuple[dict[str, float], list[Row]]:
     return thresholds, rows
 
 
-def vua_rows(reader: Reader, threshold: float) -> Iterator[Row]:
-    words = WordScores.of(reader, vua.vua("test"))
+def vua_rows(tagger: Tagger, threshold: float) -> Iterator[Row]:
+    words = WordScores.of(tagger, vua.vua("test"))
     content = words.scored("all_pos")
     yield words.row("vua20", threshold, content)
-    yield WordScores.of(reader, vua.vua18_test()).row("vua18", threshold, slice(None), every_word=True)
+    yield WordScores.of(tagger, vua.vua18_test()).row("vua18", threshold, slice(None), every_word=True)
     yield words.row("vua_verbs", threshold, words.scored("verb"))
     for genre in vua.GENRES:
         yield words.row(f"vua20_{genre.lower()}", threshold, content & (words.genres == genre))
@@ -183,25 +179,33 @@ def vua_rows(reader: Reader, threshold: float) -> Iterator[Row]:
         yield {"name": f"novelty_by_{name}_output", "items": int(rated.sum()), "spearman": float(correlation)}
 
 
-def zero_shot_row(reader: Reader, name: str, threshold: float) -> Row:
-    passages = marked.marked_verbs(ZERO_SHOT[name])
-    joined, tags = reader.read(passages)
-    scores = [
-        tags["metaphor"][joined.words_at(at, one.marks[0].words[0])].max(initial=0)
-        for at, one in enumerate(passages)
+def marked_scores(tagger: Tagger, passages: Sequence[Passage], kind: str) -> tuple[np.ndarray, np.ndarray]:
+    """For passages with one mark each: the best score of its words, and its label."""
+    if not passages:
+        return np.zeros(0), np.zeros(0)
+    joined, tags = read(tagger, passages)
+    scores = tags["metaphor"] if kind == "all" else word_scores(tags, joined.sentences.words, kind)
+    marks = [passage.marks[0] for passage in passages]
+    best = [
+        max(scores[joined.words_at(index, place)].max(initial=0) for place in mark.words)
+        for index, mark in enumerate(marks)
     ]
-    labels = np.array([passage.marks[0].targets["metaphor"] for passage in passages])
-    return _row(name, threshold, len(labels), **measure(np.array(scores) >= threshold, labels))
+    return np.array(best), np.array([mark.targets["metaphor" if kind == "all" else "live"] for mark in marks])
 
 
-def live_rows(reader: Reader, threshold: float) -> Iterator[Row]:
+def labels_row(tagger: Tagger, passages: Sequence[Passage], kind: str, name: str = "") -> Row:
+    (scores, labels), threshold = marked_scores(tagger, passages, kind), tagger.thresholds[kind]
+    return _row(name, threshold, len(labels), **measure(scores >= threshold, labels))
+
+
+def live_rows(tagger: Tagger, threshold: float) -> Iterator[Row]:
     """The test authors, and how well a second reading of their passages finds the figures of the first."""
     passages = live.labelled("test")
-    figures = FigureScores.of_tagger(reader, passages)
+    figures = FigureScores.of_tagger(tagger, passages)
     yield figures.row("live_test", threshold)
     for genre in ("verse", "drama", "prose"):
         yield figures.row(f"live_test_{genre}", threshold, genre)
-    joined = Joined.of(passages, reader.base)
+    joined = Joined.of(passages, tagger.base)
     second = [
         (
             1.0,
@@ -216,9 +220,19 @@ def live_rows(reader: Reader, threshold: float) -> Iterator[Row]:
     yield {name: value for name, value in agreement.items() if name not in ("threshold", "average_precision")}
 
 
-def test_rows(reader: Reader, thresholds: dict[str, float]) -> list[Row]:
-    zero_shot = [zero_shot_row(reader, name, thresholds["all"]) for name in ZERO_SHOT]
-    return [*vua_rows(reader, thresholds["all"]), *zero_shot, *live_rows(reader, thresholds["live"])]
+def test_rows(tagger: Tagger) -> list[Row]:
+    zero_shot = [
+        labels_row(tagger, marked.marked_verbs(file), "all", name) for name, file in ZERO_SHOT.items()
+    ]
+    rows = [
+        *vua_rows(tagger, tagger.thresholds["all"]),
+        *zero_shot,
+        *live_rows(tagger, tagger.thresholds["live"]),
+    ]
+    return [
+        row | {"published_f1": _PUBLISHED_F1[row["name"]]} if row["name"] in _PUBLISHED_F1 else row
+        for row in rows
+    ]
 
 
 def _row(name: str, threshold: float, items: int, **metrics: np.ndarray | float) -> Row:

@@ -15,8 +15,6 @@ from ssn_jax.data.marked import Passage, Place
 from ssn_jax.network.bases import Base, Floats
 from ssn_jax.tagger.sentences import CLASSES, OUTPUTS, Sentences, Tags
 
-# The weight of a mark's target for an output that its passage does not list as known.
-_MARK_WEIGHT = 0.5
 _TEACHER_SHARE = 0.5
 _CLASS_OF = {"NOUN": "noun", "PROPN": "noun", "VERB": "verb", "ADJ": "adjective", "ADV": "adverb"}
 
@@ -78,7 +76,7 @@ class Examples:
                 )
                 targets.outputs[np.ix_(own, columns)] = list(mark.targets.values())
                 weights[np.ix_(own, columns)] = [
-                    passage.known.get(name, _MARK_WEIGHT) for name in mark.targets
+                    passage.known.get(name, mark.weight) for name in mark.targets
                 ]
                 if mark.linked and own:
                     topic = joined.words_at(index, mark.topic or (0, 0))
@@ -102,14 +100,14 @@ class Examples:
         trust[:, OUTPUTS.index("novelty")] = teacher["metaphor"]
         trust[:, OUTPUTS.index("simile") :] = figurative[:, None]
         own = self.weights * (1 - _TEACHER_SHARE)
-        weights = own + trust * (1 - own)
+        weights = own + trust * np.maximum(1 - own, 0)
         outputs = teacher.outputs + (self.targets.outputs - teacher.outputs) * own / np.maximum(weights, 1e-6)
         # Every metaphor needs a topic, a dead one too.
         pointing = np.stack([np.maximum(figurative, teacher["metaphor"] / 3), figurative], axis=1)
         pointers = np.where(self.pointer_weights > 0, self.targets.pointers, teacher.pointers)
         return replace(
             self,
-            targets=Tags(outputs, teacher.classes, pointers),
+            targets=Tags(outputs.astype(np.float32), teacher.classes, pointers),
             weights=weights,
             pointer_weights=np.maximum(self.pointer_weights, pointing),
         )

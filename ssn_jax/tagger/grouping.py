@@ -9,7 +9,6 @@ from rhetoric.text.words import Words
 from ssn_jax.network.bases import Floats
 from ssn_jax.tagger.sentences import Tags
 
-KINDS = ("live", "all")
 # Of a live metaphor's score, this share is its chance of being striking, and the rest that of being live.
 STRIKING_SHARE = 0.3
 LEAST_SCORE = 0.02  # No word below this is even a candidate.

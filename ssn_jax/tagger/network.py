@@ -8,7 +8,7 @@ import jax.numpy as jnp
 import optax
 
 from ssn_jax.network.bases import BASES
-from ssn_jax.network.encoder import Encoder
+from ssn_jax.network.encoder import Encoder, softmax
 from ssn_jax.network.equations import logits, phrase_vector
 from ssn_jax.network.module import FlaxLayers
 from ssn_jax.settings import NetworkSettings
@@ -47,7 +47,7 @@ class Logits(NamedTuple):
 
     def decided(self) -> tuple[jax.Array, jax.Array, jax.Array]:
         """The fields of `Tags`."""
-        return nn.sigmoid(self.outputs), nn.softmax(self.classes), self.pointers.argmax(axis=-1)
+        return nn.sigmoid(self.outputs), softmax(self.classes), self.pointers.argmax(axis=-1)
 
 
 class Targets(NamedTuple):
@@ -107,7 +107,9 @@ class _Pointer(nn.Module):
             row.numbers[..., None, :] - row.numbers[..., :, None], -_POINTER_REACH, _POINTER_REACH
         )
         # Adam moves a weight by about its rate at each step, and a bias has further to go than a kernel.
-        scores = query @ key.swapaxes(-2, -1) / _POINTER_WIDTH + 10 * by_distance[away + _POINTER_REACH]
+        scores = query @ key.swapaxes(-2, -1) / _POINTER_WIDTH + 10 * jnp.take(
+            by_distance, away + _POINTER_REACH
+        )
         if row.word_owners is None:
             return scores
         return jnp.where(row.word_owners[..., :, None] == row.word_owners[..., None, :], scores, -1e9)

@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 
 from rhetoric.runs.checks import require, require_counts, require_one_of, require_positive
 
+KINDS = ("live", "all")
+
 
 @dataclass(frozen=True)
 class TaggerSettings:
@@ -19,10 +21,14 @@ class TaggerSettings:
     dropout: float = 0.1
     batch_rows: int = 8
     bfloat16: bool = True
+    eight_bits: bool = True
+    kind: str = "live"
+    test: bool = True
 
     def __post_init__(self) -> None:
         require_one_of("tagger.encoder", self.encoder, ("minilm", "roberta"))
         require_one_of("tagger.head", self.head, ("similarity", "linear"))
+        require_one_of("tagger.kind", self.kind, KINDS)
         require_positive("tagger.", self, "learning_rate", "head_learning_rate", "layer_decay")
         require_counts("tagger.", self, "batch_rows", most=1024)
         require(0 <= self.dropout <= 0.9, "tagger.dropout", self.dropout, "between 0 and 0.9")

@@ -49,13 +49,14 @@ function store(key, value) {
 }
 
 // One entry a hit, so that two tabs never overwrite each other's work.
-const keyOf = (hit) => `${STORAGE}:${hit.row.figure}:${byId("reader").value}:${hit.card.dataset.key}`;
+const keysOf = (hit) =>
+  hit.card.dataset.keys.split(" ").map((key) => `${STORAGE}:${hit.row.figure}:${byId("reader").value}:${key}`);
 const isFirstReader = () => byId("reader").value === "1";
 
 function loadLabels() {
   for (const hit of hits) {
     // Of a label in the browser and one that came with the page, the later stands.
-    const kept = stored(keyOf(hit));
+    const kept = keysOf(hit).map(stored).find(Boolean);
     const given = isFirstReader() && hit.row.label ? hit.row : null;
     const { label = "", note = "" } = (given && !(kept?.time > data.labelledAt) ? given : kept) ?? {};
     if (label !== hit.label || note !== hit.note) show(Object.assign(hit, { label, note }));
@@ -65,7 +66,7 @@ function loadLabels() {
 
 function change(hit, fields) {
   Object.assign(hit, fields);
-  store(keyOf(hit), { label: hit.label, note: hit.note, time: Math.max(Date.now(), data.labelledAt + 1) });
+  store(keysOf(hit)[0], { label: hit.label, note: hit.note, time: Math.max(Date.now(), data.labelledAt + 1) });
   show(hit);
 }
 

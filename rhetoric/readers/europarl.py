@@ -1,4 +1,4 @@
-"""The English side of the Europarl sittings that the paper's authors drew on."""
+"""The English side of the Europarl sittings that Dubremetz and Nivre drew on."""
 
 from pathlib import Path
 
