@@ -22,6 +22,8 @@ data:
   train_size: null         # use only the first so many training pairs
   keep_overlap: false      # keep test pairs that the set's own training part repeats, as the paper did
   tuning: false            # put the test pairs away, and test on a held-out part of the training pairs
+  lemmas: null             # read "bitter memories" as "bitter memory", in training and ever after;
+                           # null does so for your files, and not for the published sets
   split_seed: 2017         # shuffles the pairs once, for all seeds and systems
   repeat: 1                # an epoch shows the set's own pairs this many times, and the extra ones once
   balance: false           # show the rarer class more often, up to the count of the other
@@ -73,6 +75,9 @@ tagger:                    # task=tagger
   dropout: 0.1
   batch_rows: 8            # a batch is this many rows of 128 word pieces
   bfloat16: true           # for the encoder's products; false is faster on a processor that lacks it
+  eight_bits: true         # save the encoder in eight bits: smaller and faster, for up to a point of F1
+  kind: live               # what the labels in data.file judge: live or all
+  test: true               # false scores the development data alone, for trying settings
 
 task: systems              # systems, examples, curve, tsne, ship or tagger
 systems: {}                # a table's rows: each name with what it changes in the settings above

@@ -1,6 +1,7 @@
 """Search files and folders with detectors: one ranking for each figure, and a count for each work."""
 
 import heapq
+import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
@@ -48,10 +49,12 @@ def find_in_text(
 
 
 def hits_in_files(paths: Paths, detectors: Sequence[Detector], **options: Any) -> list[Hit]:
-    """The hits of `find_in_files`. A file that cannot be read is an error."""
+    """The hits of `find_in_files`. A file that cannot be read is an error, and a part of one a warning."""
     findings = find_in_files(paths, detectors, **options)
     if findings.skipped:
         raise UserError(findings.skipped[0].reason)
+    for part in findings.unread:
+        warnings.warn(part.reason, stacklevel=3)
     return findings.hits
 
 
@@ -97,26 +100,27 @@ def find_in_files(
     sources = paths if isinstance(paths, Sources) else list_sources(paths)
     search = Search(detectors, top, encoding and check_encoding(encoding), assume_english)
     rankings: dict[str, list[LabelledHit]] = {one.figure.name: [] for one in detectors}
-    works, skipped, anchored = [], [], set()
+    works, skipped, unread, anchored = [], [], [], set()
     for result in _search_all(search, sources, labels, workers or usable_cores(), dask):
         if isinstance(result, Skipped):
             skipped.append(result)
         else:
             works += result.works
+            unread += result.unread
             anchored.update(result.anchored)
-            for hit, label in result.hits:
-                rankings[hit.figure].append((hit, label))
+            for hit, given in result.hits:
+                rankings[hit.figure].append((hit, given))
             if top is not None:
                 rankings = {
                     name: heapq.nsmallest(top, own, key=_best_first) for name, own in rankings.items()
                 }
         progress(result)
     ranked = [
-        (replace(hit, rank=rank), label)
+        (replace(hit, rank=rank), given)
         for ranking in rankings.values()
-        for rank, (hit, label) in enumerate(sorted(ranking, key=_best_first), 1)
+        for rank, (hit, given) in enumerate(sorted(ranking, key=_best_first), 1)
     ]
-    listed = {label for _, label in ranked}
+    listed = {label for _, given in ranked for label in given}
     order = {source: index for index, source in enumerate(sources.files)}
     return Findings(
         figures={one.figure.name: one.figure for one in detectors},
@@ -124,7 +128,8 @@ def find_in_files(
         hits=[hit for hit, _ in ranked],
         works=sorted(works, key=lambda work: order[work.source]),
         skipped=sorted(skipped, key=lambda file: order.get(file.source, -1)),
-        labels={(hit.figure, hit.rank): label for hit, label in ranked if label},
+        unread=sorted(unread, key=lambda part: order[part.source]),
+        labels={(hit.figure, hit.rank): given for hit, given in ranked if given},
         unlisted_labels=[label for label in labels or () if label not in listed],
         lost_labels=[label for label in labels or () if label.figure in rankings and label not in anchored],
     )
@@ -140,12 +145,14 @@ def _search_all(
 ) -> Iterator[Searched | Skipped]:
     yield from (Skipped(source, reason) for source, reason in sources.refused.items())
     unread: list[Skipped] = []
-    by_source = {label.source: label for label in labels or ()}
+    by_source = {(label.source, label.file): label for label in labels or ()}
 
     def jobs(files: Iterable[str]) -> Iterator[Job]:
         for source in files:
             names = {name for name, label in by_source.items() if names_work(label, source)}
-            own = None if labels is None else [label for label in labels if label.source in names]
+            own = (
+                None if labels is None else [label for label in labels if (label.source, label.file) in names]
+            )
             try:
                 yield search, source, read_work(source), own
             except UserError as error:

@@ -1,7 +1,9 @@
 """Failures that the user can mend, and how commands show them."""
 
+import _thread
 import os
 import sys
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -19,9 +21,18 @@ def newer_format(place: object, found: object) -> UserError:
     return UserError(f"{place}: format {found} is newer than this release reads; upgrade Rhetoric")
 
 
+def _insist_on_interrupt(lost: "sys.UnraisableHookArgs") -> None:
+    """Python drops a Ctrl-C that arrives in a finaliser or a garbage collection callback, as JAX has."""
+    if lost.exc_type is KeyboardInterrupt:
+        threading.Timer(0.05, _thread.interrupt_main).start()
+    else:
+        sys.__unraisablehook__(lost)
+
+
 @contextmanager
 def friendly_errors() -> Iterator[None]:
     """End the command with one line and a non-zero status where a traceback would not help."""
+    sys.unraisablehook = _insist_on_interrupt
     try:
         yield
     except UserError as error:

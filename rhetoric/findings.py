@@ -5,7 +5,7 @@ from typing import Any
 
 from rhetoric.figures import Figure
 from rhetoric.hits import Hit
-from rhetoric.review.labels import Label
+from rhetoric.review.labels import Label, verdicts_of
 
 RATE_WORDS = 100_000
 SPREAD_BINS = 100
@@ -47,7 +47,7 @@ class Work:
 
 @dataclass(frozen=True)
 class Skipped:
-    """A file that could not be searched, and one line that says why."""
+    """A file, or a part of one, that could not be searched, and one line that says why."""
 
     source: str
     reason: str
@@ -61,7 +61,8 @@ class Findings:
         hits: One figure's after another's, each best first.
         works: One row for each work and figure, with the works in the order given.
         skipped: The files that could not be searched.
-        labels: The readers' label for each hit that has an undisputed one, by its figure and rank.
+        unread: The parts of the other files that may hold text and were not read.
+        labels: The readers' labels of each hit, by its figure and rank.
         unlisted_labels: All the other labels that were given.
         lost_labels: Those of them whose passage is in none of the works.
     """
@@ -71,12 +72,21 @@ class Findings:
     hits: list[Hit]
     works: list[Work]
     skipped: list[Skipped]
-    labels: dict[tuple[str, int], Label]
+    unread: list[Skipped]
+    labels: dict[tuple[str, int], list[Label]]
     unlisted_labels: list[Label]
     lost_labels: list[Label]
 
+    def labels_of(self, hit: Hit) -> list[Label]:
+        return self.labels.get((hit.figure, hit.rank), [])
+
+    def is_disputed(self, hit: Hit) -> bool:
+        return len(verdicts_of(self.labels_of(hit))) > 1
+
     def label_of(self, hit: Hit) -> Label | None:
-        return self.labels.get((hit.figure, hit.rank))
+        """One that speaks for all its readers, if they agree. It may be a note alone."""
+        given = [] if self.is_disputed(hit) else self.labels_of(hit)
+        return max(given, key=lambda label: bool(label.label), default=None)
 
     def is_counted(self, hit: Hit) -> bool:
         return hit.score >= self.thresholds[hit.figure]

@@ -5,7 +5,8 @@ from dataclasses import asdict, dataclass
 from itertools import pairwise
 from typing import Any
 
-from rhetoric.text.document import Document, Location
+from rhetoric.text.document import Document
+from rhetoric.text.locations import Location
 
 # How much is kept on each side of a passage, for the review page.
 _CONTEXT_CHARS = 160
@@ -150,10 +151,10 @@ def make_hit(
 
 def split_at_marks(text: str, marks: Sequence[tuple[int, int]]) -> Iterator[tuple[str, int | None]]:
     """A passage in pieces, each with its word's index in the figure, or None if it lies between the words."""
-    copied = 0
-    for start, end in sorted(set(marks)):
+    copied, first_use = 0, {mark: index for index, mark in reversed(list(enumerate(marks)))}
+    for (start, end), index in sorted(first_use.items()):
         yield text[copied:start], None
-        yield text[start:end], marks.index((start, end))
+        yield text[start:end], index
         copied = end
     yield text[copied:], None
 

@@ -3,6 +3,8 @@
 import importlib.util
 import sys
 import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
 from pathlib import Path
 
 from rhetoric.errors import UserError
@@ -44,14 +46,16 @@ def _install(name: str, target: Path) -> None:
         with ThreadPoolExecutor(1) as thread:
             record = thread.submit(asyncio.run, query).result()[0][0]
     except (exceptions.GatewayError, IndexError) as error:
-        raise UserError(f"could not get {name} from conda-forge; {advice}") from error
+        raise UserError(f"could not get {name} from conda-forge ({_cause(error)}); {advice}") from error
     assert record.sha256 is not None
     with tempfile.TemporaryDirectory(dir=target.parent) as scratch:
         archive, unpacked = Path(scratch, record.file_name), Path(scratch, "unpacked")
         try:
             download(record.url, record.sha256.hex(), archive)
         except UserError as error:
-            raise UserError(f"the download of {name} failed; {advice}") from error
+            raise UserError(
+                f"the download of {name} failed ({_cause(error.__cause__ or error)}); {advice}"
+            ) from error
         package_streaming.extract(archive, unpacked)
         (unpacked / "site-packages" / name / target.name).rename(target)
 
@@ -63,8 +67,24 @@ def hub_file(repository: str, revision: str, name: str) -> Path:
     try:
         return Path(hf_hub_download(repository, name, revision=revision))
     except Exception as error:  # A cut download raises whatever the client's HTTP library does.
-        cause = f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:120]}"
         raise UserError(
-            f"{repository}: could not be downloaded from Hugging Face ({cause}); try again, or point HF_HOME "
-            "at a copy of the cache of a machine that has it"
+            f"{repository}: could not be downloaded from Hugging Face ({_cause(error)}); try again, "
+            "or point HF_HOME at a copy of the cache of a machine that has it"
         ) from error
+
+
+@contextmanager
+def loading(path: Path) -> Iterator[None]:
+    """Round the reading of a pretrained model's files. Its libraries have no one error for a damaged file."""
+    try:
+        yield
+    except (UserError, MemoryError):
+        raise
+    except Exception as error:
+        raise UserError(
+            f"{path}: damaged ({_cause(error)}); delete it, and it will be downloaded again"
+        ) from error
+
+
+def _cause(error: BaseException) -> str:
+    return f"{type(error).__name__}: {str(error).strip().partition(chr(10))[0][:120]}"

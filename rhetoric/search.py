@@ -14,7 +14,7 @@ from rhetoric.findings import SPREAD_BINS, Skipped, Work
 from rhetoric.hits import Hit
 from rhetoric.readers import document_from_bytes
 from rhetoric.review.anchoring import Anchored, anchor_labels
-from rhetoric.review.labels import Label
+from rhetoric.review.labels import Label, plain_name, verdicts_of
 from rhetoric.system.cache import entry_path, load_entry, save_entry
 from rhetoric.system.fingerprint import source_key
 from rhetoric.system.storage import digest
@@ -24,7 +24,7 @@ from rhetoric.text.language import check_english
 # A Dask worker may run several works in threads, and spaCy's pipelines are not made for that.
 _ONE_AT_A_TIME = threading.Lock()
 
-LabelledHit = tuple[Hit, Label | None]
+LabelledHit = tuple[Hit, list[Label]]
 
 
 class Search:
@@ -50,6 +50,7 @@ class Searched:
     works: list[Work]
     hits: list[LabelledHit]
     anchored: list[Label]
+    unread: list[Skipped]
 
 
 def search_work(
@@ -69,7 +70,8 @@ def search_work(
         return Skipped(source, f"{source}: not enough memory; split it, or use fewer --workers")
 
     anchored, _ = anchor_labels(labels or [], document)
-    searched = Searched(source, [], [], [one.label for one in anchored])
+    unread = [Skipped(source, f"{source}: {part}") for part in document.unread]
+    searched = Searched(source, [], [], [one.label for one in anchored], unread)
     for detector, hits in zip(search.detectors, found, strict=True):
         name = detector.figure.name
         counted = [hit for hit in hits if hit.score >= detector.threshold]
@@ -77,8 +79,8 @@ def search_work(
         by_place = _by_place(
             [one for one in anchored if one.label.figure == name], document, hits, detector.figure
         )
-        searched.hits.extend((hit, _undisputed(hit, by_place)) for hit in listed)
-        confirmed = sum(all(label.label == "true" for label in given) for given in by_place.values())
+        searched.hits.extend((hit, by_place.get(_place(hit), [])) for hit in listed)
+        confirmed = sum(verdicts_of(given) == {"true"} for given in by_place.values())
         spread, _ = np.histogram([hit.position for hit in counted], SPREAD_BINS, (0, 1))
         searched.works.append(
             Work(
@@ -107,17 +109,12 @@ def _by_place(
     for found in anchored:
         starts = [document.to_text(*span)[0] for span in found.spans]
         by_place.setdefault(owners.get(starts[0]) or frozenset(starts), []).append(found.label)
-    # Labels made on a copy in another format only fill the gaps.
-    name = Path(document.source).name
-    return {
-        place: [one for one in given if one.source_path.name == name] or given
-        for place, given in by_place.items()
-    }
-
-
-def _undisputed(hit: Hit, by_place: dict[frozenset[int], list[Label]]) -> Label | None:
-    given = by_place.get(_place(hit), [])
-    return given[0] if len({label.label for label in given}) == 1 else None
+    # A reader's labels on a copy in another format only fill the gaps.
+    name = plain_name(Path(document.source).name)
+    for given in by_place.values():
+        own = [one for one in given if plain_name(one.source_path.name) == name]
+        given[:] = own + [one for one in given if all(one.reader != other.reader for other in own)]
+    return by_place
 
 
 def _read(data: bytes, source: str, search: Search) -> Document:

@@ -15,6 +15,7 @@ from ssn_jax.pairs import Pair
 from ssn_jax.settings import SystemSettings, settings_from_dict
 from ssn_jax.views import encode, group_arrays, take, ungroup_arrays
 from ssn_jax.views.embeddings import unknown_words, word_vectors
+from ssn_jax.views.forms import as_read
 
 FORMAT = 1
 MODEL_FILE = "model.npz"
@@ -55,8 +56,9 @@ class Model:
         return phrase_vector(self.settings.network, _SavedLayers(self.members[0], "params/view0/"), *view)
 
     def unknown_words(self, pairs: Sequence[Pair]) -> list[str]:
+        read = as_read(self.settings, pairs)
         return unknown_words(
-            self.settings.vectors, (word for pair in pairs for word in (pair.word, pair.noun))
+            self.settings.vectors, (word for pair in read for word in (pair.word, pair.noun))
         )
 
     def cannot_read(self, words: Collection[str]) -> set[str]:
@@ -134,6 +136,7 @@ def load_model(path: Path | str) -> Model:
     header = json.loads(str(arrays["header"]))
     if header["format"] > FORMAT:
         raise newer_format(path, header["format"])
+    header["settings"]["data"].setdefault("lemmas", True)  # Files of release 0.1.0 do not say.
     settings = settings_from_dict(header["settings"])
     file = settings.vectors.file
     if (file and not Path(file).exists()) or word_vectors(settings.vectors).key != header["vectors"]:

@@ -8,10 +8,10 @@ from typing import Any
 
 from rhetoric.errors import UserError
 from ssn_jax.analysis.metrics import THRESHOLD
-from ssn_jax.data.inflection import is_clause, noun_form, word_form
 from ssn_jax.data.pair_files import pair_from_phrase
 from ssn_jax.model import MODEL_FILE, Model, load_model
 from ssn_jax.pairs import RELATIONS, Pair
+from ssn_jax.views.forms import as_read
 
 SHIPPED_MODEL = Path(__file__).parent / "resources" / MODEL_FILE
 
@@ -61,39 +61,24 @@ def score_typed(
     """Score (phrase as typed, pair) rows. A pair that recurs is scored once."""
     if relation is not None and relation not in RELATIONS:
         raise UserError(f"the relation {relation!r} is not one of {', '.join(RELATIONS)}")
-    as_typed = [_in_order(pair, pair.relation or relation) for _, pair in typed]
-    forms = [(word_form(pair.word, pair.relation), noun_form(pair.noun)) for pair in as_typed]
-    words = {word for pair in as_typed for word in (pair.word, pair.noun)}.union(*forms)
-    unknown = model.cannot_read(words)
-    # A user's own vectors may hold a word only in the form that was typed.
-    pairs = [
-        Pair(
-            pair.word if word in unknown else word,
-            pair.noun if noun in unknown else noun,
-            pair.relation,
-            pair.sentence,
-            pair.span,
-        )
-        for pair, (word, noun) in zip(as_typed, forms, strict=True)
+    given = [
+        replace(pair, relation=relation) if relation and not pair.relation else pair for _, pair in typed
     ]
-    known = [pair for pair in dict.fromkeys(pairs) if pair.word not in unknown and pair.noun not in unknown]
+    distinct = list(dict.fromkeys(given))
+    read = dict(zip(distinct, as_read(model.settings, distinct), strict=True))
+    unknown = model.cannot_read({word for pair in read.values() for word in (pair.word, pair.noun)})
+    known = [pair for pair, form in read.items() if form.word not in unknown and form.noun not in unknown]
     score_of = dict(zip(known, model.score(known).astype(float).round(4).tolist(), strict=True))
 
     def result(phrase: str, pair: Pair) -> Score:
+        form = read[pair]
         if (value := score_of.get(pair)) is None:
-            missing = tuple(word for word in dict.fromkeys((pair.word, pair.noun)) if word in unknown)
-            return Score(phrase, None, None, pair.word, pair.noun, pair.relation, missing)
+            missing = tuple(word for word in dict.fromkeys((form.word, form.noun)) if word in unknown)
+            return Score(phrase, None, None, form.word, form.noun, form.relation, missing)
         label = "metaphorical" if value >= THRESHOLD else "literal"
-        return Score(phrase, value, label, pair.word, pair.noun, pair.relation, ())
+        return Score(phrase, value, label, form.word, form.noun, form.relation, ())
 
-    return [result(phrase, pair) for (phrase, _), pair in zip(typed, pairs, strict=True)]
-
-
-def _in_order(pair: Pair, relation: str | None) -> Pair:
-    """People write a subject first: "hopes faded" is the pair "fade hope"."""
-    if relation in (None, "subject") and not pair.sentence and is_clause(pair.word, pair.noun):
-        return Pair(pair.noun, pair.word, "subject")
-    return pair if relation == pair.relation else replace(pair, relation=relation)
+    return [result(phrase, pair) for (phrase, _), pair in zip(typed, given, strict=True)]
 
 
 def model_file(name: ModelName) -> Path:

@@ -22,6 +22,7 @@ class DataSettings:
     repeat: int = 1
     balance: bool = False
     unseen_words: bool = False
+    lemmas: bool | None = None
 
     def __post_init__(self) -> None:
         require_counts("data.", self, "dev_size", "train_size")
@@ -31,6 +32,13 @@ class DataSettings:
         require(not (self.dev_size and self.dev_file), "data.dev_size", self.dev_size, "null with a dev_file")
         given = self.dev_file or self.test_file
         require(not (self.folds and given), "data.folds", self.folds, "null with a dev_file or test_file")
+
+    @property
+    def reads_lemmas(self) -> bool:
+        """By default the published sets are read as they are spelt, as the paper read them."""
+        return (
+            self.name in ("starter", "model_labelled", "running_text") if self.lemmas is None else self.lemmas
+        )
 
 
 @dataclass(frozen=True)

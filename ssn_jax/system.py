@@ -24,6 +24,7 @@ from ssn_jax.network.training import Job, Trained, train
 from ssn_jax.settings import SystemSettings
 from ssn_jax.views import Sides, encode, fit_views, group_arrays, ungroup_arrays
 from ssn_jax.views.embeddings import unknown_words
+from ssn_jax.views.forms import as_read
 
 Progress = Callable[[Iterator[Any], int], Iterable[Any]]
 
@@ -77,7 +78,7 @@ class Result:
 
 def words_without_vectors(settings: SystemSettings, split: Split) -> list[str]:
     """They are read as zeros and their pairs still count, unless they are most of the words."""
-    words = {word: None for pair in split.pairs for word in (pair.word, pair.noun) if word}
+    words = {word: None for pair in as_read(settings, split.pairs) for word in (pair.word, pair.noun) if word}
     unknown = unknown_words(settings.vectors, words)
     if 2 * len(unknown) > len(words):
         raise UserError(

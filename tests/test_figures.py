@@ -33,7 +33,7 @@ class Shouting:
 """
 
 
-def test_figures_share_one_reading_and_one_parse_and_keep_their_own_rankings(tmp_path, monkeypatch):
+def test_figures_share_one_reading_and_parse_nothing_twice_and_keep_their_own_rankings(tmp_path, monkeypatch):
     def recorded(module, name):
         real, calls = getattr(module, name), []
         monkeypatch.setattr(module, name, lambda *args, **more: calls.append(args) or real(*args, **more))

@@ -14,7 +14,7 @@ from ssn_jax.data.pair_files import read_labelled_pairs
 RELEASED = Path(__file__).parent / "released" / "0.1.0"
 # The works as they were when they were labelled.
 WORKS = {"chiasmus": "speech.txt", "metaphor": "story.txt"}
-COMMANDS = {"chiasmus": ["chiasmus", "find"], "metaphor": ["ssn_jax", "find"]}
+COMMANDS = {"chiasmus": ["chiasmus", "find"], "metaphor": ["ssn_jax", "find", "--model", "pairs"]}
 
 
 def test_a_run_gives_its_report_its_predictions_and_its_models_scores(run_module):
@@ -28,6 +28,12 @@ def test_a_run_gives_its_report_its_predictions_and_its_models_scores(run_module
 def test_weights_give_the_same_score():
     [hit] = chiasmus.find_in_text("We work to rest and rest to work.", model=RELEASED / "weights.yaml")
     assert hit.score == 4.008
+
+
+def test_metaphor_labels_find_their_passages_for_the_tagger_too(run_module):
+    labels = ["--labels", RELEASED / "metaphor-labels.csv", "--per-work", "--format", "jsonl"]
+    done = run_module("ssn_jax", "find", RELEASED / "story.txt", *labels)
+    assert json.loads(done.stdout)["confirmed"] == 1 and "matched no passage" not in done.stderr
 
 
 @pytest.mark.parametrize("figure", WORKS)
@@ -50,7 +56,7 @@ def test_labels_that_the_page_left_in_a_browser_appear(run_module, browser, tmp_
 import os, {COMMANDS[figure][0]}.cli as cli
 real = os.path.realpath
 os.path.realpath = lambda path, **more: "/books/" + path if path == {WORKS[figure]!r} else real(path, **more)
-cli.main(["find", {WORKS[figure]!r}, "--top", "100", "-o", "page.html"])
+cli.main([*{COMMANDS[figure][1:]}, {WORKS[figure]!r}, "--top", "100", "-o", "page.html"])
 """
     shutil.copy(RELEASED / WORKS[figure], tmp_path)
     (tmp_path / "as_released.py").write_text(script)

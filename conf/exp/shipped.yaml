@@ -7,7 +7,7 @@ name: shipped
 task: ship
 seeds: 5
 views: [skipgram+concreteness+relation]
-data: {name: tsv_moh, extra: [model_labelled, running_text, lcc, gutierrez], repeat: 2}
+data: {name: tsv_moh, extra: [model_labelled, running_text, lcc, gutierrez], repeat: 2, lemmas: true}
 vectors: {dimensions: null}
 network: {gate: false, mapping_size: 200}
 training:

@@ -1,4 +1,7 @@
 # @package _global_
+# The large tagger: roberta-base, fine-tuned on VUA and our labels of live metaphors. About 40 minutes on two
+# cores; a stopped run goes on from its last checkpoint.
+# python -m ssn_jax.train +exp=vua_tagger    (scores: docs/tagger.md)
 name: vua_tagger
 task: tagger
 seeds: 1
@@ -9,3 +12,4 @@ tagger:
   head_learning_rate: 5.0e-4
   layer_decay: 0.93
   frozen_layers: 4
+  eight_bits: false

@@ -19,7 +19,17 @@ def main(argv: Sequence[str] | None = None) -> None:
     find.add_argument(
         "--model", metavar="NAME_OR_PATH", help="for a single figure: another model than its default"
     )
+
+    cache = commands.add_parser("cache", help="show the size and place of what is stored")
+    cache.set_defaults(run=_cache)
+    cache.add_argument("--clear", action="store_true", help="empty the cache; downloads are kept")
     run_command(parser, argv)
+
+
+def _cache(args: argparse.Namespace) -> int:
+    from rhetoric.cli.cache import run_cache
+
+    return run_cache(args)
 
 
 def _find(args: argparse.Namespace) -> int:

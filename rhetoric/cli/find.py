@@ -21,23 +21,21 @@ from rhetoric.render.output import Output
 from rhetoric.render.page import review_page
 from rhetoric.render.records import as_csv, as_jsonl, printable
 from rhetoric.review.agreement import agreement
-from rhetoric.review.labels import Label, read_labels
+from rhetoric.review.labels import Label, read_label_files
 from rhetoric.search import Searched
 
 
 def run_find(args: argparse.Namespace, detectors: Sequence[Detector]) -> int:
-    """Search and report. The exit status is 1 if a file was skipped."""
+    """Search and report. The exit status is 1 if a file, or a part of one, was not read."""
     sources = list_sources(args.paths)
     output = Output.from_arguments(args, [*sources.files, *(args.labels or ())])
-    readers = [read_labels(path, [one.figure for one in detectors]) for path in args.labels or ()]
-    findings = _search(
-        args, detectors, sources, [label for reader in readers for label in reader] if readers else None
-    )
+    labels = read_label_files(args.labels, [one.figure for one in detectors]) if args.labels else None
+    findings = _search(args, detectors, sources, labels)
     if findings.works:  # An earlier output is worth more than an empty one.
         _write(findings, output, args)
         _summarise(findings, sources, output, args)
-        _compare(readers)
-    return 1 if findings.skipped else 0
+        _compare(labels or ())
+    return 1 if findings.skipped or findings.unread else 0
 
 
 def _search(
@@ -49,6 +47,9 @@ def _search(
         def progress(finished: Searched | Skipped) -> None:
             if isinstance(finished, Skipped):
                 bar.write(printable(f"{'error' if total == 1 else 'skipped'}: {finished.reason}"), sys.stderr)
+            else:
+                for part in finished.unread:
+                    bar.write(printable(f"not all read: {part.reason}"), sys.stderr)
             bar.update()
 
         return find_in_files(
@@ -78,8 +79,9 @@ def _write(findings: Findings, output: Output, args: argparse.Namespace) -> None
     elif output.format == "jsonl":
         output.write(
             as_jsonl(
-                hit.to_record(explain=args.explain) | ({"label": label.label} if label else {})
-                for hit, label in zip(findings.hits, map(findings.label_of, findings.hits), strict=True)
+                hit.to_record(explain=args.explain) | ({"label": verdict} if verdict else {})
+                for hit in findings.hits
+                for verdict in [listing.verdict_on(hit, findings)]
             )
         )
     else:
@@ -113,10 +115,14 @@ def _summarise(findings: Findings, sources: Sources, output: Output, args: argpa
     _say(summary + (f"; wrote {output.path}" if output.path else ""))
 
 
-def _compare(readers: Sequence[Sequence[Label]]) -> None:
-    for first, second in combinations(filter(None, readers), 2):
+def _compare(labels: Sequence[Label]) -> None:
+    readers: dict[str, list[Label]] = {}
+    for label in labels:
+        if label.label:
+            readers.setdefault(label.reader, []).append(label)
+    for first, second in combinations(readers.values(), 2):
         with suppress(UserError):  # Files about different works have nothing to agree on.
-            _say(f"{first[0].file} and {second[0].file}: {agreement(first, second)}")
+            _say(f"{first[0].reader} and {second[0].reader}: {agreement(first, second)}")
 
 
 def _say(message: str) -> None:

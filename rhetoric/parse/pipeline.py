@@ -14,6 +14,7 @@ from thinc.api import NumpyOps
 from threadpoolctl import threadpool_limits
 
 from rhetoric.parse.tokens import Tokens
+from rhetoric.pretrained import loading
 
 _BATCH_PASSAGES = 64
 # spaCy keeps every word that it has seen, so a pipeline that has seen this many is replaced by a fresh one.
@@ -25,7 +26,8 @@ _Analysis = tuple[int, int, int]  # spaCy's hashes of a word, its tag and its de
 
 class _Pipeline:
     def __init__(self, model_path: Path) -> None:
-        self.nlp = spacy.load(model_path, exclude=["ner", "senter"])
+        with loading(model_path):
+            self.nlp = spacy.load(model_path, exclude=["ner", "senter"])
         # NumPy's BLAS multiplies these matrices much faster than the BLIS build that thinc defaults to.
         ops = NumpyOps(use_blis=False)
         components: dict[str, Any] = dict(self.nlp.pipeline)

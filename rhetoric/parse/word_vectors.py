@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 import xxhash
 
-from rhetoric.pretrained import MODEL_VERSION, spacy_model_path
+from rhetoric.pretrained import MODEL_VERSION, loading, spacy_model_path
 from rhetoric.system.cache import cached_arrays
 from rhetoric.system.storage import Arrays
 
@@ -66,5 +66,6 @@ def default_vectors() -> WordVectors:
         return index_words([word for word, row in zip(words, rows, strict=True) if row >= 0], rows[rows >= 0])
 
     key = f"{DEFAULT_VECTORS}-{MODEL_VERSION}"
-    table = np.load(vocab / "vectors", mmap_mode="r")
-    return WordVectors(key, table, **cached_arrays("word-index", key, build_index))
+    with loading(vocab.parent):
+        table = np.load(vocab / "vectors", mmap_mode="r")
+        return WordVectors(key, table, **cached_arrays("word-index", key, build_index))

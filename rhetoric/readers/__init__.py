@@ -1,6 +1,9 @@
 """Files to documents. A reader extracts a format's text; `conventions` then treats all of them alike."""
 
+import io
 import re
+import zipfile
+from dataclasses import replace
 from importlib import import_module
 from pathlib import Path
 
@@ -17,6 +20,7 @@ SUFFIXES = {
     **dict.fromkeys((".md", ".markdown"), "markdown"),
     **dict.fromkeys((".html", ".htm", ".xhtml"), "html"),
     **dict.fromkeys((".xml", ".tei"), "tei"),
+    **dict.fromkeys((".srt", ".vtt"), "subtitles"),
     ".epub": "epub",
     ".docx": "docx",
     ".pdf": "pdf",
@@ -26,12 +30,24 @@ UNREAD_FORMATS = {
     **dict.fromkeys((".doc", ".odt", ".rtf", ".pages"), "save it as DOCX or plain text"),
     **dict.fromkeys((".mobi", ".azw", ".azw3"), "convert it to EPUB"),
     **dict.fromkeys((".zip", ".gz"), "unpack it first"),
+    **dict.fromkeys((".tex", ".latex"), "convert it first, as with: pandoc FILE -o book.md"),
+    **dict.fromkeys((".json", ".ipynb"), "save its texts as JSONL or CSV, a work in each row"),
 }
 _OPENING = re.compile(
     r"\s*(?P<xml><\?xml[^>]*>\s*)?(?:<!--.*?-->\s*|<\?[^>]*>\s*)*+"
     r"(?:(?P<html><(?:!doctype\s+)?html\b)|(?P<tei><(?:!doctype\s+)?(?:\w+:)?tei(?:corpus)?\b))?",
     re.IGNORECASE | re.DOTALL,
 )
+
+
+_SIGNS = {
+    ".tex": re.compile(
+        r"(?:\s*%.*\n)*\s*\\(?:documentclass|documentstyle|begin\{document\}|chapter\{|section\{)"
+    ),
+    ".json": re.compile(r'''\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"'''),
+}
+_SUBTITLES = re.compile(r"\s*(?:WEBVTT\b|\d+\s+\d\d?:\d\d:\d\d[,.]\d+ +--> )")
+_PICTURES_AND_FONTS = re.compile(r".*\.(?:jpe?g|png|gif|webp|[ot]tf|woff2?|mp[34])", re.IGNORECASE)
 
 
 def read_document(path: str | Path, *, encoding: str | None = None) -> Document:
@@ -46,13 +62,33 @@ def document_from_text(text: str, source: str = "<text>") -> Document:
 
 def read_work(path: str | Path) -> bytes:
     """A work's bytes, refused unread if there are too many for its format."""
+    if is_unpacked_epub(Path(path)):
+        return _packed(Path(path))
     may_hold_pictures = SUFFIXES.get(Path(path).suffix.lower()) in ("epub", "docx", "pdf")
     return read_bytes(path, MAX_FILE_BYTES if may_hold_pictures else MAX_TEXT_BYTES)
 
 
+def is_unpacked_epub(path: Path) -> bool:
+    """Apple Books keeps each book as a folder."""
+    return (path / "META-INF" / "container.xml").is_file()
+
+
+def _packed(folder: Path) -> bytes:
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for path in sorted(folder.rglob("*")):
+            if path.is_file() and not path.is_symlink() and not _PICTURES_AND_FONTS.fullmatch(path.name):
+                check_size(packed.tell() + path.stat().st_size, folder)
+                archive.writestr(zipfile.ZipInfo(path.relative_to(folder).as_posix()), path.read_bytes())
+    return packed.getvalue()
+
+
 def document_from_bytes(data: bytes, source: str, *, encoding: str | None = None) -> Document:
     """The content decides the format where it shows one, and otherwise the name in `source` does."""
-    return finish(_extract(data, source, encoding), source)
+    document = finish(_extract(data, source, encoding), source)
+    # A blank file has nothing to lose.
+    if not document.word_count and not document.unread and data.strip(b" \t\r\n\0\xef\xbb\xbf\xff\xfe"):
+        return replace(document, unread=["it gave no words; if it has text, save that as a plain-text file"])
+    return document
 
 
 def _extract(data: bytes, source: str, encoding: str | None) -> Extract:
@@ -86,6 +122,10 @@ def _extract(data: bytes, source: str, encoding: str | None) -> Extract:
 
     check_size(len(data), source)
     text = decode(data, source, encoding=encoding, markup=named in ("html", "tei"))
+    if unread := next((name for name, sign in _SIGNS.items() if sign.match(text, 0, 4096)), None):
+        raise UserError(f"{source}: {unread} files cannot be read; {UNREAD_FORMATS[unread]}")
+    if _SUBTITLES.match(text, 0, 200):
+        named = "subtitles"
     opening = _OPENING.match(text[:4096])
     if opening and opening.lastgroup and (opening.lastgroup != "xml" or named == "plain"):
         named = "html" if opening.lastgroup == "html" else "tei"

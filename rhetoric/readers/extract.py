@@ -2,9 +2,11 @@
 
 import re
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import NamedTuple
 
-from rhetoric.text.document import Place
+from rhetoric.text.dictionary import is_english_word
+from rhetoric.text.locations import Place
 
 _GAPS = ("", " ", "\n", "\n\n")
 NO_GAP, SPACE, NEW_LINE, NEW_PARAGRAPH = range(4)
@@ -27,6 +29,8 @@ class Extract:
     Attributes:
         has_paragraphs: Blank lines stand for the markup's paragraphs.
         cites_paragraphs: The format has no lines or pages that a reader could look up.
+        line_breaks: Where the markup begins a new line within a paragraph.
+        notes: Spans that the page puts in the middle of other text, and that are to be read apart from it.
     """
 
     text: str
@@ -35,6 +39,10 @@ class Extract:
     headings: list[Heading] = field(default_factory=list)
     has_paragraphs: bool = False
     cites_paragraphs: bool = False
+    line_breaks: list[int] = field(default_factory=list)
+    notes: list[tuple[int, int]] = field(default_factory=list)
+    facts: dict[str, str] = field(default_factory=dict)
+    unread: list[str] = field(default_factory=list)
 
 
 class Builder:
@@ -43,10 +51,13 @@ class Builder:
     def __init__(self) -> None:
         self.places: list[Place] = []
         self.headings: list[Heading] = []
+        self.line_breaks: list[int] = []
+        self.unread: list[str] = []
         self.length = 0
         self._pieces: list[str] = []
         self._gap = NO_GAP
         self._line: int | None = None
+        self._opens_line = self._closes_up = False
 
     def add(self, text: str, line: int | None = None, *, keep_blank_lines: bool = False) -> None:
         """Add a run that begins on `line` of the file. Its line ends are only wrapping."""
@@ -64,7 +75,11 @@ class Builder:
                 self.mark("line", self._line)
             if "  " in words or "\t" in words or "\f" in words or "\r" in words:
                 words = _SPACES.sub(" ", words)
-            self._pieces.append(words := (_GAPS[self._gap] if self.length else "") + words)
+            gap = _GAPS[self._gap] if self.length and not self._closes_up else ""
+            if self._opens_line:
+                self.line_breaks.append(self.length + len(gap))
+            self._opens_line = self._closes_up = False
+            self._pieces.append(words := gap + words)
             self.length += len(words)
             self._gap = SPACE if piece[-1] != words[-1] else NO_GAP
 
@@ -81,8 +96,17 @@ class Builder:
         self.gap(NEW_PARAGRAPH if self._gap >= NEW_LINE else NEW_LINE)
 
     def close_up(self) -> None:
-        """Let the next run carry on the last word."""
-        self._gap = NO_GAP
+        """Let the next run carry on the last word, whatever gaps come before it."""
+        self._closes_up = True
+
+    def break_line(self) -> None:
+        """The next run begins a line because the markup says so."""
+        self._opens_line = True
+        self.gap(NEW_LINE)
+
+    @property
+    def is_in_sentence(self) -> bool:
+        return bool(self._pieces) and (self._pieces[-1][-1:].islower() or self.ends_with(",-"))
 
     def ends_with(self, characters: str) -> bool:
         return bool(self._pieces) and self._pieces[-1].endswith(tuple(characters))
@@ -111,5 +135,17 @@ class Builder:
             places=self.places,
             headings=self.headings,
             has_paragraphs=True,
+            line_breaks=self.line_breaks,
+            unread=self.unread,
             cites_paragraphs=cites_paragraphs,
         )
+
+
+def is_initial(letters: str, following: str) -> bool:
+    """Whether a drop capital is the start of the word after it, and not "A", "I" or "O" by itself."""
+    letter, rest = letters[-1:], "".join(takewhile(str.isalpha, following.lstrip())).lower()
+    if not (letter.isupper() and len(letters) <= 2 and rest):
+        return False
+    return letter not in "AIO" or (
+        is_english_word(letter.lower() + rest) and (len(rest) == 1 or not is_english_word(rest))
+    )

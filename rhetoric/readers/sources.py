@@ -8,14 +8,18 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from rhetoric.readers import SUFFIXES, UNREAD_FORMATS
+from rhetoric.readers import SUFFIXES, UNREAD_FORMATS, is_unpacked_epub
 from rhetoric.system.limits import STANDARD_INPUT
+from rhetoric.system.storage import written_in
 
 PAGE_OPENING = "<!doctype html>\n<!-- Written by Rhetoric. -->"
-# How our pages and listings begin: one that was saved among the works is not one of them.
+# How each of our outputs begins: one that was saved among the works is not one of them.
 _OUR_OUTPUT = re.compile(
-    re.escape(PAGE_OPENING.encode())
-    + rb"| 1\. .+  \(.*score -?\d.*\)\r?\n    |Hits that score .+ in each work:"
+    re.escape(PAGE_OPENING).replace("\\\n", r"\s+")
+    + r"""| ?1\. .+  \(.*score -?\d.*\)\r?\n    |Hits that score .+, (?:in|for) each """
+    + r"""|"?(?:figure"?[,;\t]"?)?rank"?[,;\t]"?score\b|"?phrase"?[,;\t]"?score\b|.*\bwords\W+hits\W+rate\W+rate_low\b"""
+    + r"""|\{"(?:figure": "\w+", ")?rank": \d|\{"phrase": .*"score"|.+  [01]\.\d\d  (?:metaphorical|literal)\r?\n"""
+    + r"""|\{.*"hits": \d+, "rate":"""
 )
 
 
@@ -50,7 +54,7 @@ def _files(given: str, sources: Sources) -> Iterator[str]:
     if not names:
         sources.refused[given] = f"{given}: no such file or folder{_suggestion(Path(named))}"
     for name in names:
-        if not Path(name).is_dir():
+        if not Path(name).is_dir() or is_unpacked_epub(Path(name)):
             yield name
         elif documents := list(_walk(name, sources)):
             yield from documents
@@ -69,13 +73,18 @@ def _walk(top: str, sources: Sources) -> Iterator[str]:
             folders.clear()
             continue
         visited.add(real)
+        if is_unpacked_epub(Path(folder)):
+            folders.clear()
+            yield folder
+            continue
+        written = written_in(Path(folder))
         folders[:] = sorted(name for name in folders if not _is_hidden(name))
         for path in (Path(folder, name) for name in sorted(names) if not _is_hidden(name)):
             suffix = path.suffix.lower()
             is_special = path.exists() and not path.is_file()  # Reading a pipe would wait for ever.
-            if is_special or not (suffix in SUFFIXES or suffix in UNREAD_FORMATS):
+            if is_special or not (suffix in SUFFIXES or suffix in UNREAD_FORMATS) or suffix == ".json":
                 sources.passed_over.append(str(path))
-            elif not _is_our_output(path):
+            elif path.name not in written and not _is_our_output(path):
                 yield str(path)
 
 
@@ -87,7 +96,8 @@ def _is_hidden(name: str) -> bool:
 def _is_our_output(path: Path) -> bool:
     try:
         with path.open("rb") as file:
-            return bool(_OUR_OUTPUT.match(file.read(400)))
+            # A shell may have saved it as UTF-16, or with a byte order mark.
+            return bool(_OUR_OUTPUT.match(file.read(4000).replace(b"\0", b"").decode("ascii", "ignore")))
     except OSError:
         return False
 

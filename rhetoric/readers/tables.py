@@ -56,15 +56,29 @@ def read_table(path: str | Path, *, encoding: str | None = None, aliases: Aliase
     """The rows of a file ("-" is standard input), header included.
 
     Empty rows, empty columns on the left and "# comments" are left out. Of a workbook's sheets, the one
-    whose header best fits `aliases` is read, or else the first that holds anything.
+    whose header best fits `aliases` is read. If another could hold such rows too, the workbook is refused.
     """
     data, source = read_bytes(path, MAX_TEXT_BYTES), str(path)
     if data.startswith(b"\xd0\xcf\x11\xe0"):
         raise UserError(f"{source}: an old-style or password-protected workbook; save it as .xlsx or .csv")
     if not data.startswith(b"PK\x03\x04"):
         return _tidy(_text_rows(decode(data, source, encoding=encoding), source))
-    sheets = [rows for rows in map(_tidy, _sheets(data, source)) if rows]
-    return max(sheets, key=lambda rows: len(_best_header(rows, aliases or {}, ())[1]), default=[])
+    sheets = {name: rows for name, raw in _sheets(data, source).items() if (rows := _tidy(raw))}
+    fits = {name: len(_best_header(rows, aliases or {}, ())[1]) for name, rows in sheets.items()}
+    if not sheets:
+        return []
+    best = max(fits, key=fits.__getitem__)
+    width = len(sheets[best][-1].cells)
+    alike = [
+        name
+        for name, rows in sheets.items()
+        if fits[name] >= min(fits[best], 2) or len(rows[-1].cells) == width
+    ]
+    if len(alike) > 1:
+        raise UserError(
+            f"{source}: the sheets {alike[0]!r} and {alike[1]!r} both hold rows; join them, or save each as .csv"
+        )
+    return sheets[best]
 
 
 def find_header(rows: Sequence[Row], aliases: Aliases, *, required: Collection[str] = ()) -> Header | None:
@@ -175,14 +189,14 @@ def _choose_delimiter(sample: str) -> str:
     return best
 
 
-def _sheets(data: bytes, source: str) -> list[list[tuple[int, list[str]]]]:
+def _sheets(data: bytes, source: str) -> dict[str, list[tuple[int, list[str]]]]:
     archive = Archive(data, source)
     if "xl/workbook.xml" not in archive.names:
         raise UserError(f"{source}: not a table that can be read; save it as .xlsx or .csv")
     archive.check_unpacked_size(archive.names)
     from openpyxl import load_workbook
 
-    sheets = []
+    sheets = {}
     try:
         with warnings.catch_warnings(
             action="ignore"
@@ -191,9 +205,9 @@ def _sheets(data: bytes, source: str) -> list[list[tuple[int, list[str]]]]:
                 if sheet.sheet_state == "visible":
                     sheet.reset_dimensions()  # Some programs state a wrong size.
                     rows = enumerate(sheet.iter_rows(values_only=True), 1)
-                    sheets.append(
-                        [(line, list(map(_cell_text, row[:_MAX_COLUMNS]))) for line, row in rows if row]
-                    )
+                    sheets[sheet.title] = [
+                        (line, list(map(_cell_text, row[:_MAX_COLUMNS]))) for line, row in rows if row
+                    ]
     except Exception as error:  # openpyxl has no one error for a bad file.
         raise UserError(
             f"{source}: a damaged workbook; open it and save it again as .xlsx or .csv"

@@ -9,12 +9,19 @@ from rhetoric.findings import Findings
 from rhetoric.hits import Hit, split_at_marks
 from rhetoric.render.records import Record, format_table, printable
 from rhetoric.review.labels import FORMAT, WORD_SEPARATOR, Label, passage_cells
-from rhetoric.text.document import LOCATION_KINDS, describe_location
+from rhetoric.text.locations import LOCATION_KINDS, describe_location
+
+DISPUTED = "disputed"
 
 _INDENT = " " * 4
 _MAX_WIDTH = 100
 # Stand-ins for the brackets while a passage is wrapped; `printable` has removed any from the text.
 _OPEN, _CLOSE = "\x01", "\x02"
+
+
+def verdict_on(hit: Hit, findings: Findings) -> str:
+    label = findings.label_of(hit)
+    return label.label if label else DISPUTED if findings.is_disputed(hit) else ""
 
 
 def hit_columns(findings: Findings) -> list[str]:
@@ -36,6 +43,9 @@ def hit_columns(findings: Findings) -> list[str]:
         "offsets",
         "roles",
         "note",
+        "reader",
+        "labelled_at",
+        *(["disputed"] if any(map(findings.is_disputed, findings.hits)) else []),
         "format",
     ]
 
@@ -57,6 +67,10 @@ def hit_rows(findings: Findings, *, explain: bool = False) -> list[dict[str, Any
             "note": label.note if label else "",
             "format": FORMAT,
         }
+        if label:
+            row |= {"reader": label.reader, "labelled_at": label.labelled_at}
+        elif findings.is_disputed(hit):
+            row["disputed"] = "; ".join(f"{one.reader}: {one.label}" for one in findings.labels_of(hit))
         if hit.relation:
             row["relation"] = hit.relation
         if explain:
@@ -70,7 +84,8 @@ def hit_rows(findings: Findings, *, explain: bool = False) -> list[dict[str, Any
 def label_row(label: Label) -> dict[str, Any]:
     """A saved label as a row like those of `hit_rows`."""
     fields = {
-        name: getattr(label, name) for name in ("figure", "label", "source", "relation", "line", "note")
+        name: getattr(label, name)
+        for name in ("figure", "label", "source", "relation", "line", "note", "reader", "labelled_at")
     }
     return (
         fields
@@ -85,13 +100,13 @@ def hits_as_text(findings: Findings, *, explain: bool = False, colour: bool = Fa
     marks = {ord(_OPEN): "\x1b[1;33m" if colour else "[", ord(_CLOSE): "\x1b[0m" if colour else "]"}
     blocks = []
     for hit in findings.hits:
-        label = findings.label_of(hit)
+        verdict = verdict_on(hit, findings)
         remarks = [
             hit.figure if len(findings.figures) > 1 else None,
             hit.relation,
             f"score {describe_score(hit.score)}",
             None if findings.is_counted(hit) else "below the threshold",
-            f"labelled {label.label}" if label else None,
+            verdict if verdict in ("", DISPUTED) else f"labelled {verdict}",
         ]
         heading = f"{hit.rank:>2}. {' / '.join(hit.quoted_words)}  ({', '.join(filter(None, remarks))})"
         passage = _marked(hit)

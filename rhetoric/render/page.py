@@ -10,6 +10,7 @@ from rhetoric.findings import SPREAD_BINS, Findings, Work
 from rhetoric.hits import Hit, split_at_marks
 from rhetoric.render.html import TEMPLATES, render
 from rhetoric.render.listing import (
+    DISPUTED,
     describe_rate,
     describe_score,
     describe_thresholds,
@@ -20,7 +21,7 @@ from rhetoric.render.listing import (
 from rhetoric.review.labels import VERDICTS, Label, passage_identity
 from rhetoric.system.limits import STANDARD_INPUT
 from rhetoric.system.storage import digest
-from rhetoric.text.document import describe_location
+from rhetoric.text.locations import describe_location
 
 _SUMMARY_REASONS = 3
 _MOST_DRAWN_WORDS = 6
@@ -48,10 +49,9 @@ def review_page(findings: Findings) -> str:
     works = list(rows.values())[:: len(findings.figures)]
     subject = works[0]["name"] if len(works) == 1 else f"{len(works):,} works"
     name = next(iter(findings.figures)) if len(findings.figures) == 1 else "figures"
-    files = {label.file for label in (*findings.labels.values(), *findings.unlisted_labels)}
     return render(
         "review.html",
-        script=(TEMPLATES / "review.js").read_text("utf-8"),
+        script="\n".join((TEMPLATES / name).read_text("utf-8") for name in ("readers.js", "review.js")),
         title=f"{name.capitalize()} in {subject}",
         findings=findings,
         hits=hits,
@@ -62,11 +62,12 @@ def review_page(findings: Findings) -> str:
         relations=sorted({hit.relation for hit in findings.hits if hit.relation}),
         data={
             "name": name,
-            "columns": hit_columns(findings),
+            "columns": [name for name in hit_columns(findings) if name != DISPUTED],
             "rows": hit_rows(findings),
             # So that saving from this page never gives a file with fewer labels than the one that was loaded.
-            "unlisted": [label_row(label) for label in findings.unlisted_labels] if len(files) == 1 else [],
-            "labelledAt": max((1000 * file.stat().st_mtime for file in files if file.is_file()), default=0),
+            "unlisted": [label_row(label) for label in findings.unlisted_labels],
+            "given": [[_given(label) for label in findings.labels_of(hit)] for hit in findings.hits],
+            "subject": subject,
             "confirmedElsewhere": [
                 (row["work"].confirmed or 0)
                 - sum(_is_true(findings.label_of(card["hit"])) for card in row["hits"])
@@ -96,7 +97,7 @@ def _card(hit: Hit, work: Work, findings: Findings) -> dict[str, Any]:
         "before": hit.before.replace("\n\n", " ¶ "),
         "after": hit.after.replace("\n\n", " ¶ ").replace(" …", "\xa0…"),
         "link": figure.relations.get(hit.relation or "", hit.relation or ""),
-        "citation": f"{_name(work)}, {describe_location(hit.location)}",
+        "citation": describe_location(hit.location, _name(work)),
         "strong": findings.is_counted(hit),
         "reasons": [(reason, round(100 * abs(reason.contribution) / largest)) for reason in reasons],
         "for": [reason.text for reason in telling if reason.contribution > 0][:_SUMMARY_REASONS],
@@ -139,6 +140,10 @@ def _bars(work: Work) -> str:
         for at, count in enumerate(work.spread)
         if count
     )
+
+
+def _given(label: Label) -> dict[str, str]:
+    return {name: getattr(label, name) for name in ("reader", "label", "note", "labelled_at")}
 
 
 def _is_true(label: Label | None) -> bool:

@@ -19,8 +19,8 @@ def printable(text: str) -> str:
 
 def as_jsonl(records: Iterable[Record]) -> str:
     lines = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in records)
-    # Many readers of JSONL take these for line ends.
-    return lines.replace("\u2028", r"\u2028").replace("\u2029", r"\u2029").replace("\x85", r"\u0085")
+    # Many readers of JSONL take the last two for line ends.
+    return re.sub(f"{_CONTROL.pattern}|[\u2028\u2029]", lambda found: f"\\u{ord(found[0]):04x}", lines)
 
 
 def as_csv(records: Sequence[Record], columns: Sequence[str] = ()) -> str:
@@ -55,6 +55,8 @@ def format_table(rows: Sequence[Record], *, style: str = "pipe", digits: int = 1
 
 
 def _as_text_cell(value: object) -> object:
-    """Keep a spreadsheet from running a string as a formula."""
-    risky = isinstance(value, str) and value.lstrip(" ").startswith(("=", "+", "-", "@", "\t", "\r"))
-    return f"'{value}" if risky else value
+    """Keep a spreadsheet from running a string as a formula, and a terminal from obeying it."""
+    if not isinstance(value, str):
+        return value
+    text = printable(value)
+    return f"'{text}" if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t")) else text

@@ -1,16 +1,19 @@
 """Finding saved labels again in their works."""
 
+import os
+import re
+import unicodedata
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path, PurePath
 
 import numpy as np
 
 from rhetoric.errors import UserError
 from rhetoric.readers import read_document
-from rhetoric.review.labels import Label
+from rhetoric.review.labels import Label, plain_name
 from rhetoric.text.document import Document
 from rhetoric.text.normalising import letters_of
 from rhetoric.text.rewriting import Offsets
@@ -36,7 +39,7 @@ def anchor_labels(labels: Sequence[Label], document: Document) -> tuple[list[Anc
     letters = Letters(document)
     anchored, lost = [], []
     for label in labels:
-        if spans := letters.find(label):
+        if spans := letters.find_damaged(label) or letters.find(label):
             anchored.append(Anchored(label, spans))
         else:
             lost.append(label)
@@ -69,16 +72,20 @@ def labelled_documents(
 
 def names_work(label: Label, source: str) -> bool:
     """Whether a label may be about this file, which may have moved or be in another format."""
-    ours, theirs = _parts(PurePath(source)), _parts(label.source_path)
-    shared = min(len(ours), len(theirs))
-    if ours[-shared:] == theirs[-shared:]:
+    path, named = Path(source).absolute(), label.source_path
+    ours, theirs = _parts(path), _parts(named)
+    if ours[-1:] != theirs[-1:]:
+        return False
+    if len(theirs) > 1 and ours[-len(theirs) :] == theirs:
         return True
-    # The same name in another folder is another edition, unless nothing is left where the label points.
-    return ours[-1:] == theirs[-1:] and not Path(label.source_path).exists()
+    # The same name in another folder is another work, unless nothing is left where the label points.
+    places = (folder / named for folder in (label.file.parent, Path(), *path.parents))
+    found = next((place for place in places if os.path.isfile(place)), None)  # noqa: PTH113 (never raises)
+    return found is None or _parts(found.resolve()) == _parts(path.resolve())
 
 
 def _parts(path: PurePath) -> list[str]:
-    return [part.casefold() for part in (*path.parent.parts, path.stem) if part != ".."]
+    return [plain_name(part) for part in (*path.parent.parts, path.stem) if part != ".."]
 
 
 def _find_work(label: Label, texts: Sequence[Path]) -> Path:
@@ -87,8 +94,9 @@ def _find_work(label: Label, texts: Sequence[Path]) -> Path:
     files = [text for text in texts if text.is_file() and names_work(label, str(text))]
     given = [folder / tail for tail in tails if not tail.is_absolute() for folder in texts]
     for path in (*files, *given, tails[0], *(label.file.parent / tail for tail in tails)):
-        if path.is_file():
-            return path
+        for form in ("NFC", "NFD"):
+            if (spelt := Path(unicodedata.normalize(form, str(path)))).is_file():
+                return spelt
     raise UserError(f"{label.place}: cannot find the work {label.source}; put it beside the labels file")
 
 
@@ -125,6 +133,18 @@ class Letters:
                 origin = min(origins, key=lambda origin: self._lines_away(origin + first, label))
                 return tuple(self.span(origin + a, origin + b) for a, b in marks)
         return ()
+
+    def find_damaged(self, label: Label) -> tuple[tuple[int, int], ...]:
+        """Where a spreadsheet saved "?" for a letter that its encoding lacks, such as a long s."""
+        if "?" not in label.text or len(letters_of(label.text)) < _CONTEXT_LETTERS:
+            return ()
+        cuts = sorted({0, len(label.text), *(edge for mark in label.marks for edge in mark)})
+        pieces = (map(letters_of, re.split(r"\?+", label.text[start:end])) for start, end in pairwise(cuts))
+        pattern = "".join(f"({'.{0,3}?'.join(piece)})" for piece in pieces)
+        matches = islice(re.finditer(pattern, self.text), _MAX_OCCURRENCES)
+        found = min(matches, key=lambda match: self._lines_away(match.start(), label), default=None)
+        spans = [found.span(cuts.index(start) + 1) for start, _ in label.marks] if found else []
+        return tuple(self.span(*span) for span in spans) if all(start < end for start, end in spans) else ()
 
     def _all(self, quoted: str) -> Iterator[int]:
         at = -1

@@ -5,6 +5,7 @@ edition. `anchoring` finds it again in a document.
 """
 
 import re
+import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -41,6 +42,8 @@ _COLUMNS = {
     "relation": ("relation",),
     "line": ("line",),
     "note": ("note", "notes", "comment"),
+    "reader": ("reader", "annotator"),
+    "labelled_at": ("labelled_at",),
     "format": ("format",),
 }
 _MARK = re.compile(r"\[\[(?!\[)(.+?)\]\]", re.DOTALL)
@@ -52,7 +55,7 @@ class Label:
     """One reader's verdict on one figure.
 
     Attributes:
-        label: One of `VERDICTS`.
+        label: One of `VERDICTS`, or "" for a note alone.
         source: The work, as it was named when the label was made.
         text: The passage.
         words: The figure's words, in a hit's order.
@@ -60,6 +63,8 @@ class Label:
         figure: The figure's name.
         roles: The role of each word, if the file gives them.
         line: The passage's line in the work; only a hint, for a passage that occurs twice.
+        reader: Whose it is. A file that names nobody stands for a reader of its own name.
+        labelled_at: When the page recorded it, in ISO 8601, or "".
         file, file_line: Where this label was read from.
     """
 
@@ -73,6 +78,8 @@ class Label:
     relation: str | None = None
     line: int | None = None
     note: str = ""
+    reader: str = ""
+    labelled_at: str = ""
     file: Path = Path()
     file_line: int = 0
 
@@ -89,7 +96,17 @@ class Label:
     @property
     def identity(self) -> tuple[object, ...]:
         """What two labels of the same words in the same passage share, however each file was saved."""
-        return self.figure, self.source_path.stem.casefold(), *passage_identity(self.text, self.marks)
+        return self.figure, plain_name(self.source_path.stem), *passage_identity(self.text, self.marks)
+
+
+def plain_name(name: str) -> str:
+    """A file's name as all systems agree on it. macOS takes accents apart."""
+    return unicodedata.normalize("NFC", name).casefold()
+
+
+def verdicts_of(labels: Iterable[Label]) -> set[str]:
+    """Two or more, on one hit, are a dispute."""
+    return {label.label for label in labels if label.label}
 
 
 def passage_identity(text: str, marks: Iterable[tuple[int, int]]) -> tuple[str, ...]:
@@ -109,10 +126,11 @@ def passage_cells(text: str, marks: Sequence[tuple[int, int]]) -> dict[str, str]
     }
 
 
-def read_labels(path: str | Path, figures: Sequence[Figure]) -> list[Label]:
+def read_labels(path: str | Path, figures: Sequence[Figure], *, notes: bool = False) -> list[Label]:
     """The labelled rows of a file that the review page saved, or of `find`'s CSV with labels typed in.
 
     Some of them must be of these figures. A row that names no figure is of the one that its words fit.
+    With `notes`, a row that has a note and no verdict is kept too.
     """
     header = _header(Path(path))
     if header is None:
@@ -122,16 +140,16 @@ def read_labels(path: str | Path, figures: Sequence[Figure]) -> list[Label]:
         )
     labels: dict[tuple[object, ...], Label] = {}
     for line, cells in header.records():
-        if not cells["label"]:
+        if not cells["label"] and not (notes and cells.get("note")):
             continue
         label = _label(
             {name: _FORMULA_GUARD.sub("", cell) for name, cell in cells.items()}, Path(path), line, figures
         )
-        earlier = labels.setdefault((label.source, label.line, label.identity), label)
+        earlier = labels.setdefault((label.reader, label.source, label.line, label.identity), label)
         if earlier.label != label.label:
             raise UserError(
                 f"{label.place}: {label.label} here, but the same hit is {earlier.label} on line "
-                f"{earlier.file_line}; keep one of the two, and each reader's labels in a file of their own"
+                f"{earlier.file_line}; keep one of the two, or name their readers in a column headed 'reader'"
             )
     found, wanted = list(labels.values()), [figure.name for figure in figures]
     if found and not any(label.figure in wanted for label in found):
@@ -141,16 +159,39 @@ def read_labels(path: str | Path, figures: Sequence[Figure]) -> list[Label]:
     return found
 
 
+def read_label_files(paths: Iterable[Path], figures: Sequence[Figure]) -> list[Label]:
+    """Labels and notes. Where several files hold one reader's label of a hit, the latest label stands."""
+    labels = [label for path in paths for label in read_labels(path, figures, notes=True)]
+    latest = {
+        (one.reader, one.source, one.line, one.identity): one
+        for one in sorted(labels, key=lambda one: one.labelled_at)
+    }
+    return list(filter(set(latest.values()).__contains__, labels))
+
+
 def holds_labels(path: Path) -> bool:
-    """Whether this is a file of hits with at least one label or note in it."""
+    """Whether this is a table with at least one label or note in it. Our own scores of pairs are not."""
     try:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            header = None if file.read(1) in b"<{" else _header(path)  # Not a page, or JSONL.
+            rows = (
+                [] if file.read(1) in b"<{" else read_table(path, aliases=_COLUMNS)
+            )  # Not a page, or JSONL.
     except (UserError, OSError):
         return False
-    return header is not None and any(cells["label"] or cells.get("note") for _, cells in header.records())
+    header = find_header(rows, _COLUMNS | {"score": ("score",), "unknown": ("unknown",)}, required=("label",))
+    return header is not None and any(
+        cells.get("note") or cells["label"] not in ("", _model_verdict(cells))
+        for _, cells in header.records()
+    )
+
+
+def _model_verdict(cells: dict[str, str]) -> str:
+    """What `metaphor score` wrote in the label column of such a row."""
+    if "unknown" not in cells or not re.fullmatch(r"[01][.,]\d+", score := cells.get("score", "")):
+        return ""
+    return "metaphorical" if float(score.replace(",", ".")) >= 0.5 else "literal"
 
 
 def _header(path: Path) -> Header | None:
@@ -164,7 +205,7 @@ def _label(cells: dict[str, str], file: Path, file_line: int, figures: Sequence[
     place = f"{file}, line {file_line}"
     if (_whole_number(cells.get("format", "")) or 0) > FORMAT:
         raise newer_format(place, cells["format"])
-    verdict = _VERDICT_OF.get(cells["label"].casefold())
+    verdict = _VERDICT_OF.get(cells["label"].casefold()) if cells["label"] else ""
     if verdict is None:
         raise UserError(f"{place}: the label {cells['label'][:40]!r} is not one of {', '.join(VERDICTS)}")
     if not cells["source"]:
@@ -197,6 +238,8 @@ def _label(cells: dict[str, str], file: Path, file_line: int, figures: Sequence[
         relation=cells.get("relation", "").casefold() or None,
         line=_whole_number(cells.get("line", "")),
         note=cells.get("note", ""),
+        reader=cells.get("reader") or str(file),
+        labelled_at=cells.get("labelled_at", ""),
         file=file,
         file_line=file_line,
     )

@@ -15,6 +15,7 @@ from typing import Any, TypeVar, cast
 import hydra
 from hydra.core.hydra_config import HydraConfig
 from hydra.errors import HydraException, MissingConfigException, OverrideParseException
+from hydra.types import RunMode
 from omegaconf import DictConfig, OmegaConf
 from omegaconf.errors import ConfigKeyError, OmegaConfBaseException
 
@@ -48,8 +49,17 @@ def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome])
 
     @functools.wraps(run)
     def task(config: DictConfig) -> None:
-        with friendly_errors():
-            _record(run, config, Path(HydraConfig.get().runtime.output_dir))
+        own = HydraConfig.get()
+        try:
+            _record(run, config, Path(own.runtime.output_dir))
+        except UserError as error:
+            if own.mode != RunMode.MULTIRUN:
+                raise
+            # Hydra goes on with the other jobs, and raises the first one's error at the end.
+            print(f"failed: {' '.join(own.overrides.task)}: {error}", file=sys.stderr)
+            raise UserError(
+                "not every run finished; mend the settings on the lines marked 'failed'"
+            ) from error
 
     primary = CONF_DIR / config_name
     # Otherwise Hydra prints its own errors, with advice that suits its developers more than our users.

@@ -35,8 +35,12 @@ def wandb_run(settings: WandbSettings, config: dict[str, Any], run_dir: Path) ->
         raise UserError(
             f"W&B did not start ({cause}); run `wandb login` or set WANDB_MODE=offline"
         ) from error
-    with run:
+    status = 1  # As a context manager, the run would print a traceback for a user's mistake.
+    try:
         yield run
+        status = 0
+    finally:
+        run.finish(status)
 
 
 def log(

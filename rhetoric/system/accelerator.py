@@ -3,8 +3,14 @@
 import ctypes
 import os
 import platform
+import re
+import warnings
+from contextlib import suppress
+from typing import Any
 
 from rhetoric.system.storage import cache_dir
+
+_show_warning = warnings.showwarning
 
 
 def enable_compilation_cache() -> None:
@@ -13,6 +19,22 @@ def enable_compilation_cache() -> None:
 
     jax.config.update("jax_compilation_cache_dir", str(cache_dir() / "compiled"))
     jax.config.update("jax_persistent_cache_min_compile_time_secs", 0)
+    if warnings.showwarning is not _mend_cache:
+        warnings.showwarning = _mend_cache
+
+
+def _mend_cache(message: Warning | str, *details: Any, **more: Any) -> None:
+    """JAX warns of an entry that it cannot read, and never replaces it. Once deleted, it is written again."""
+    if not (
+        found := re.match(
+            r"Error (reading|writing) persistent compilation cache entry for '(\w+)", str(message)
+        )
+    ):
+        _show_warning(message, *details, **more)
+    elif found[1] == "reading":
+        with suppress(OSError):
+            for path in (cache_dir() / "compiled").glob(f"{found[2]}-*"):
+                path.unlink()
 
 
 def fuse_loops_with_several_outputs() -> None:

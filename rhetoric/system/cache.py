@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from rhetoric.errors import UserError
+from rhetoric.system.cache_size import mark_used, note_growth
 from rhetoric.system.fingerprint import source_key
 from rhetoric.system.storage import Arrays, cache_dir, digest, load_arrays, save_arrays
 
@@ -23,6 +24,7 @@ def load_entry(path: Path) -> Arrays | None:
     """None for an entry that is missing or damaged."""
     with suppress(OSError, UserError):
         arrays = load_arrays(path)
+        mark_used(path)
         return arrays if arrays.pop(_LAST, None) is not None else None
     return None
 
@@ -31,6 +33,7 @@ def save_entry(path: Path, arrays: Mapping[str, np.ndarray]) -> None:
     """A cache that is full or read-only costs time, not the result."""
     with suppress(OSError):
         save_arrays(path, {**arrays, _LAST: np.array(True)})
+        note_growth(path.stat().st_size)
 
 
 def cached_arrays(

@@ -17,6 +17,8 @@ from rhetoric.errors import UserError
 
 Arrays = dict[str, np.ndarray]
 
+WRITTEN = ".written"  # In a run's folder: the name and digest of each file that it wrote.
+
 # A wheel holds conf/ inside this package; a checkout holds it at the top.
 _PACKAGE = Path(__file__).resolve().parents[1]
 CONF_DIR = _PACKAGE / "conf" if (_PACKAGE / "conf").is_dir() else _PACKAGE.parent / "conf"
@@ -83,23 +85,49 @@ def staged_folder(folder: Path, *, last: str = "") -> Iterator[Path]:
     """Yield a folder whose files, if the block succeeds, replace those that an earlier block put in `folder`.
 
     The file named `last` is the first to go and the last to come, so it never stands beside a mixture.
+    If anyone else's file is in the way, the new files go in a folder of their own, and an error says where.
     """
     from filelock import FileLock
 
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".unfinished-", dir=folder) as name:
-        staging, listing = Path(name), folder / ".written"
+        staging = Path(name)
         yield staging
-        new = [path.relative_to(staging).as_posix() for path in staging.rglob("*") if path.is_file()]
+        new = {
+            path.relative_to(staging).as_posix(): digest(path)
+            for path in staging.rglob("*")
+            if path.is_file()
+        }
         with FileLock(folder / ".lock"):
-            old = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
-            for file in sorted(old, key=lambda file: file != last):
-                if (folder / file).resolve().is_relative_to(folder.resolve()):
-                    (folder / file).unlink(missing_ok=True)
-            write_text(listing, "\n".join(new))
+            old = written_in(folder)
+            taken = next(
+                (file for file in sorted(new) if file not in old and os.path.lexists(folder / file)), None
+            )
+            target = Path(tempfile.mkdtemp(prefix="run-", dir=folder)) if taken else folder
+            for file in sorted(() if taken else old, key=lambda file: file != last):
+                (folder / file).unlink()
+            write_text(target / WRITTEN, "\n".join(f"{file}\t{own}" for file, own in new.items()))
             for file in sorted(new, key=lambda file: file == last):
-                (folder / file).parent.mkdir(parents=True, exist_ok=True)
-                (staging / file).replace(folder / file)
+                (target / file).parent.mkdir(parents=True, exist_ok=True)
+                (staging / file).replace(target / file)
+    if taken:
+        raise UserError(
+            f"{folder / taken}: no run wrote this, so it is kept, and the results are in {target}; "
+            "give each run a folder of its own"
+        )
+
+
+def written_in(folder: Path) -> list[str]:
+    """The files that a run left there and nobody has changed since. A listing may give names alone."""
+    listing = folder / WRITTEN
+    lines = listing.read_text(encoding="utf-8").splitlines() if listing.exists() else []
+    return [
+        file
+        for file, _, own in (line.partition("\t") for line in lines)
+        if (path := folder / file).is_file()
+        and path.resolve().is_relative_to(folder.resolve())
+        and own in ("", digest(path))
+    ]
 
 
 def write_text(path: Path, text: str) -> None:

@@ -5,6 +5,7 @@ import signal
 import threading
 import time
 import warnings
+from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, BrokenExecutor, Executor, Future, wait
 from contextlib import contextmanager
@@ -46,7 +47,11 @@ def map_locally(function: Callable[..., Result], jobs: Iterable[Job], workers: i
     """`function(*job)` for each job, in order, where all are parts of one result."""
     try:
         with _processes(workers) as pool:
-            yield from pool.map(function, *zip(*jobs, strict=True))
+            jobs = iter(jobs)
+            waiting = deque(pool.submit(function, *job) for job in islice(jobs, 4 * workers))
+            while waiting:
+                yield waiting.popleft().result()
+                waiting.extend(pool.submit(function, *job) for job in islice(jobs, 1))
     except BrokenExecutor:
         raise UserError(
             "a worker process died, most likely for want of memory; use fewer --workers"

@@ -3,6 +3,7 @@
 import gzip
 import json
 import re
+import unicodedata
 from functools import cache, lru_cache
 from importlib import resources
 
@@ -23,11 +24,19 @@ _IRREGULAR = {
     "heere": "here",
 }
 _ELISION = re.compile(r"(?<=[a-z]{2})'(?=(?:d|st|dst|n|ns|r|rs|ry|ring|ning|nly|rous|rd|nd)$)")
+_STROKE = re.compile("[\u0303\u0304]")  # Early print put it over a letter for an n or m that follows.
 _ALIKE = str.maketrans("vjy", "uii")
 # A silent e, or the first of a doubled letter.
 _IDLE_LETTER = re.compile(
     r"e(?=(?:s|li|nes+|les+|ful+)?$)|([^eo\n])(?=\1)|(?<=o)o$|(?<=c)k|(?<=a)u(?=n[cdgst])", re.M
 )
+
+
+def is_ordinary_word(word: str) -> bool:
+    """Whether a word in lower case takes endings, as names, which the list has too, do not."""
+    return any(
+        form in _counts() for form in (f"{word}ly", f"{word}ed", f"{word}d", f"{word}y", f"{word}{word[-1]}y")
+    )
 
 
 def is_english_word(word: str) -> bool:
@@ -42,6 +51,9 @@ def modern_spelling(word: str) -> str:
     if word in _IRREGULAR:
         return _IRREGULAR[word]
     word = _ELISION.sub("e", word)
+    if not word.isascii() and _STROKE.search(spelt := unicodedata.normalize("NFD", word)):
+        guesses = (modern_spelling(_STROKE.sub(nasal, spelt)) for nasal in "nm")
+        return max(filter(is_english_word, guesses), key=lambda guess: _counts().get(guess, 0), default=word)
     if len(word) < 2 or not word.isalpha() or is_english_word(word):
         return word
     for guess in (word, word.replace("vv", "w"), re.sub("(?<=[kps])t$|de$", "ed", word)):

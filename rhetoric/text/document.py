@@ -1,55 +1,28 @@
-"""The document that every reader produces and both detectors consume."""
+"""The document that every reader produces and every detector consumes."""
 
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import NamedTuple
+from itertools import accumulate, pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from rhetoric.system.storage import digest
-from rhetoric.text.normalising import normalise, space_form
-from rhetoric.text.rewriting import Edit, Offsets, Rewrite
+from rhetoric.text.locations import LOCATION_KINDS, STAGE_DIRECTION, Location, Place
+from rhetoric.text.normalising import DIVIDER, normalise, space_form
+from rhetoric.text.rewriting import Edit, Offsets, Rewrite, rewrite
 
-Location = dict[str, int | str]
-
-# From the largest unit to the smallest.
-LOCATION_KINDS = (
-    "work",
-    "part",
-    "chapter",
-    "section",
-    "act",
-    "scene",
-    "speaker",
-    "printed_page",
-    "page",
-    "paragraph",
-    "verse",
-    "line",
-)
-_COUNTED_KINDS = {
-    "printed_page": "p.",
-    "page": "p.",
-    "paragraph": "paragraph",
-    "verse": "verse line",
-    "line": "line",
-}
-_NUMERAL = re.compile(r"[\d.]+|[IVXLC]+\.?|[ivxlc]+\.?")
+Span = tuple[int, int]
 
 LINE_END = re.compile(r"\r\r?\n|[\r\n]")
 _SPACE = re.compile(r"\s+")
-
-
-class Place(NamedTuple):
-    """From `start` on, the `kind` of location ("chapter", "page", ...) is `name`, or unknown."""
-
-    start: int
-    kind: str
-    name: int | str | None
+_OTHER_SPACE = re.compile(r"[^\S ]|  ")
+_CHARACTER_KINDS = np.array(
+    [2 if chr(code).isalnum() else int(code <= ord(" ")) for code in range(128)], np.uint8
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,9 +33,11 @@ class Document:
         source: The file, as the user named it.
         text: A plain-text file decoded and otherwise unchanged; for other formats, the extracted
             text. Offsets in records point into this.
-        normal: What the detectors read: the author's words alone, in the form that
-            `rhetoric.normalising` describes.
+        normal: What the detectors read: the author's words alone, in the form that `normalising` describes.
         title: The work's title, where the file states one.
+        facts: What else it states: its author and date.
+        unread: A line for each part of the file that may hold text and was not read.
+        line_breaks: Where each line of verse begins in `text`.
     """
 
     source: str
@@ -71,6 +46,11 @@ class Document:
     title: str | None
     _passes: tuple[Rewrite, ...] = field(repr=False)
     _places: Mapping[str, Sequence[Place]] = field(repr=False)
+    # Notes that break into a sentence. The passes see each left out, and a copy of it after the text.
+    _notes: Sequence[Span] = field(default=(), repr=False)
+    line_breaks: Sequence[int] = field(default=(), repr=False)
+    facts: Mapping[str, str] = field(default_factory=dict)
+    unread: Sequence[str] = ()
 
     @classmethod
     def from_text(
@@ -80,19 +60,29 @@ class Document:
         *,
         omitted: Iterable[Edit] = (),
         places: Iterable[Place] = (),
+        notes: Sequence[Span] = (),
         title: str | None = None,
     ) -> "Document":
         """Normalise `text`. Readers say what is not the author's, and where the places begin.
 
-        Lines are counted in `text` unless there are places of kind "line".
+        Lines are counted in `text` unless there are places of kind "line". `notes` must be `omitted` too.
         """
-        normal, passes = normalise(text, omitted)
+        normal, passes = normalise("\n\n".join([text, *(text[start:end] for start, end in notes)]), omitted)
         by_kind: dict[str, list[Place]] = {}
         for place in sorted(places, key=_start):
             by_kind.setdefault(place.kind, []).append(place)
-        return cls(source, text, normal, title, passes, by_kind)
+        return cls(source, text, normal, title, passes, by_kind, notes)
 
-    def to_text(self, start_char: int, end_char: int) -> tuple[int, int]:
+    def without(self, spans: Iterable[Span]) -> "Document":
+        """With these spans of `normal`, in order, each replaced by a divider that no figure crosses."""
+        normal, cut = rewrite(self.normal, ((start, end, DIVIDER) for start, end in spans))
+        return replace(self, normal=normal, _passes=(*self._passes, cut))
+
+    def part_at(self, offset: int) -> tuple["Document", int]:
+        """The work that holds an offset of `normal`, and where its own normal form begins."""
+        return self, 0
+
+    def to_text(self, start_char: int, end_char: int) -> Span:
         """The span of `text` that a span of `normal` came from."""
         starts, ends = self.spans_to_text([start_char], [end_char])
         return int(starts[0]), int(ends[0])
@@ -102,70 +92,168 @@ class Document:
         spans = np.asarray(starts, np.int64), np.asarray(ends, np.int64)
         for done in reversed(self._passes):
             spans = done.backward(*spans)
-        return spans
+        return (self._from_copies(spans[0]), self._from_copies(spans[1])) if self._notes else spans
 
-    def to_normal(self, start_char: int, end_char: int) -> tuple[int, int]:
+    def to_normal(self, start_char: int, end_char: int) -> Span:
         """The span of `normal` that a span of `text` became; empty if it was left out."""
-        spans = np.array([start_char], np.int64), np.array([end_char], np.int64)
+        starts, ends = self.spans_to_normal([start_char], [end_char])
+        return int(starts[0]), int(ends[0])
+
+    def spans_to_normal(self, starts: Sequence[int], ends: Sequence[int]) -> tuple[Offsets, Offsets]:
+        first, last = (
+            np.array([*map(self._to_copy, at)] if self._notes else at, np.int64) for at in (starts, ends)
+        )
         for done in self._passes:
-            spans = done.forward(*spans)
-        return int(spans[0][0]), int(spans[1][0])
+            first, last = done.forward(first, last)
+        return first, last
 
     def locate(self, start_char: int) -> Location:
         """Where an offset in `text` is: always its line; its chapter, page and so on if known."""
         location: Location = {}
         if "line" not in self._places:
             location["line"] = bisect_right(self._line_starts, start_char) + 1
-        for kind, places in self._places.items():
-            index = bisect_right(places, start_char, key=_start)
-            if index and (name := places[index - 1].name) is not None:
+        for kind in self._places:
+            if (name := self.place_at(kind, start_char)) is not None:
                 location[kind] = name
         return {"line": location.get("line", 1)} | {
             kind: location[kind] for kind in LOCATION_KINDS if kind in location
         }
 
+    def place_at(self, kind: str, start_char: int) -> int | str | None:
+        """One field of `locate`. Nobody speaks a stage direction."""
+        if kind == "speaker" and self.place_at("aside", start_char) == STAGE_DIRECTION:
+            return None
+        places = self._places.get(kind, ())
+        index = bisect_right(places, start_char, key=_start)
+        return places[index - 1].name if index else None
+
+    def places(self, kind: str) -> Sequence[Place]:
+        return self._places.get(kind, ())
+
+    def stretches(self, kinds: Sequence[str]) -> list[tuple[Span, Location]]:
+        """`normal` cut wherever a place of these kinds begins or ends, with the places of each stretch."""
+        starts = [place.start for kind in (*kinds, "aside") for place in self.places(kind)] if kinds else []
+        starts += [start for start, _ in self._notes]
+        cuts = np.unique([0, *self.spans_to_normal(starts, starts)[0], len(self.normal)]).tolist()
+        # Its last character says where a stretch is, as its first may be a space that stands for a label.
+        last_chars, _ = self.spans_to_text(
+            [max(start, len(self.normal[start:end].rstrip()) + start - 1) for start, end in pairwise(cuts)],
+            cuts[1:],
+        )
+        return [
+            ((start, end), {kind: name for kind in kinds if (name := self.place_at(kind, at)) is not None})
+            for start, end, at in zip(cuts, cuts[1:], last_chars.tolist(), strict=False)
+        ]
+
     def quote(self, start_char: int, end_char: int) -> str:
         """A span of `text` as one would cite it: the author's own characters, unwrapped."""
-        fragment = self.text[start_char:end_char]
+        start_char = self._to_copy(start_char)
+        fragment = self._with_copies[start_char : self._to_copy(end_char)]
         for done in self._passes[:2]:
             fragment, start_char = done.replay(fragment, start_char)
-        return _SPACE.sub(lambda space: space_form(space[0]), fragment)
-
-    @property
-    def key(self) -> str:
-        """A fingerprint of all that hits in this document depend on, but for its name."""
-        return digest(self.text, self.normal, self._places)
+        return (
+            _SPACE.sub(lambda space: space_form(space[0]), fragment)
+            if _OTHER_SPACE.search(fragment)
+            else fragment
+        )
 
     @cached_property
+    def verse_starts(self) -> Offsets:
+        """Where each line of verse begins in `normal`."""
+        if not self.line_breaks:
+            return np.zeros(0, np.int64)
+        return np.sort(self.spans_to_normal(self.line_breaks, self.line_breaks)[0])
+
+    @cached_property
+    def directions(self) -> Offsets:
+        """The starts and the ends in `normal` of the stage directions, shaped (2, directions)."""
+        spans = (
+            [span for span, places in self.stretches(["aside"]) if places.get("aside") == STAGE_DIRECTION]
+            if self.places("aside")
+            else []
+        )
+        return np.array(spans, np.int64).reshape(-1, 2).T
+
+    @cached_property
+    def key(self) -> str:
+        """A fingerprint of all that hits in this document depend on, but for its name."""
+        return digest(
+            self.text, self.normal, self._places, self.line_breaks, self._passes[-1].old, self.title
+        )
+
+    @cached_property
+    def word_starts(self) -> Offsets:
+        """A word is what lies between spaces and holds a letter or a digit."""
+        kinds = _CHARACTER_KINDS[np.frombuffer(self.normal.encode("ascii", "replace"), np.uint8)]
+        telling = kinds > 0
+        letters = kinds[telling] == 2
+        telling[telling] = letters & ~np.append(False, letters[:-1])
+        return np.flatnonzero(telling)
+
+    @property
     def word_count(self) -> int:
-        """The author's words: what lies between spaces and holds a letter or a digit."""
-        codes = np.frombuffer(self.normal.encode("ascii", "replace"), np.uint8)
-        is_word = np.array([chr(code).isalnum() for code in range(128)])
-        kinds = np.where(is_word, 2, np.arange(128) <= ord(" ")).astype(np.uint8)[codes]
-        kinds = kinds[kinds > 0]
-        return int(np.count_nonzero(kinds[1:] > kinds[:-1]) + np.count_nonzero(kinds[:1] == 2))
+        return len(self.word_starts)
 
     @cached_property
     def _line_starts(self) -> list[int]:
         return [match.end() for match in LINE_END.finditer(self.text)]
 
+    @cached_property
+    def _copy_starts(self) -> list[int]:
+        return list(accumulate((end - start + 2 for start, end in self._notes), initial=len(self.text) + 2))
+
+    @cached_property
+    def _with_copies(self) -> str:
+        return "\n\n".join([self.text, *(self.text[start:end] for start, end in self._notes)])
+
+    def _to_copy(self, offset: int) -> int:
+        index = bisect_right(self._notes, offset, key=lambda note: note[0]) - 1 if self._notes else -1
+        if index < 0 or offset > self._notes[index][1]:
+            return offset
+        return self._copy_starts[index] + offset - self._notes[index][0]
+
+    def _from_copies(self, offsets: Offsets) -> Offsets:
+        shifts = np.array(
+            [0, *(note[0] - copy for note, copy in zip(self._notes, self._copy_starts, strict=False))]
+        )
+        return offsets + shifts[np.searchsorted(self._copy_starts[:-1], offsets, "right")]
+
+
+@dataclass(frozen=True, eq=False)
+class Bundle(Document):
+    """Short works end to end, so that a detector's fixed costs are paid once for them all."""
+
+    parts: Sequence[Document] = ()
+    origins: Sequence[int] = ()
+
+    @classmethod
+    def of(cls, parts: Sequence[Document]) -> "Bundle":
+        origins = list(accumulate((len(part.normal) + len(DIVIDER) for part in parts[:-1]), initial=0))
+        return cls(
+            "", "", DIVIDER.join(part.normal for part in parts), None, (), {}, parts=parts, origins=origins
+        )
+
+    def part_at(self, offset: int) -> tuple[Document, int]:
+        index = bisect_right(self.origins, offset) - 1
+        return self.parts[index], self.origins[index]
+
+    @cached_property
+    def verse_starts(self) -> Offsets:
+        return self._joined("verse_starts")
+
+    @cached_property
+    def directions(self) -> Offsets:
+        return self._joined("directions")
+
+    @cached_property
+    def key(self) -> str:
+        return digest([(part.source, part.key) for part in self.parts])
+
+    def _joined(self, name: str) -> Offsets:
+        return np.hstack(
+            [getattr(part, name) + origin for part, origin in zip(self.parts, self.origins, strict=True)]
+        )
+
 
 def _start(place: Place) -> int:
     return place.start
-
-
-def describe_location(location: Location) -> str:
-    """A location as one would cite it: "act 2, scene 1, ANNA, line 40"."""
-    parts = []
-    for kind in LOCATION_KINDS:
-        # Where paragraphs are counted, a line is only one of the extracted text, which no reader can look up.
-        if kind not in location or (kind == "line" and "paragraph" in location):
-            continue
-        name = str(location[kind])
-        if kind == "page" and "printed_page" in location:
-            parts.append(f"page {name} of the file")
-        elif kind in _COUNTED_KINDS or (kind != "speaker" and _NUMERAL.fullmatch(name)):
-            parts.append(f"{_COUNTED_KINDS.get(kind, kind)} {name}")
-        else:  # Headings and speakers name themselves.
-            parts.append(name)
-    return ", ".join(parts)

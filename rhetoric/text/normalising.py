@@ -15,6 +15,10 @@ import numpy as np
 from rhetoric.text.hyphenation import hyphenation_edits
 from rhetoric.text.rewriting import Edit, Rewrite, rewrite, rewrite_spans
 
+# Parts two stretches of text that have nothing to do with each other. No feature looks as far as its length.
+DIVIDING_MARK = "\ufffc"
+DIVIDER = f"\n\n{' '.join(DIVIDING_MARK * 8)}\n\n"
+
 _Edits = Iterator[tuple[int, int, str]]
 
 _CHARACTERS = {
@@ -22,6 +26,7 @@ _CHARACTERS = {
     **dict.fromkeys("“”„‟″«»", '"'),
     **dict.fromkeys("‐‑−", "-"),
     **dict.fromkeys("—―⸺⸻", "--"),
+    **dict.fromkeys(f"∣{DIVIDING_MARK}", ""),  # The first marks a line end in transcriptions of early print.
     "‒": "–",
     "æ": "ae",
     "œ": "oe",

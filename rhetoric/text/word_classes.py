@@ -3,14 +3,16 @@
 import enum
 import re
 
+from rhetoric.text.normalising import DIVIDING_MARK
 
-def _words(listing: str) -> frozenset[str]:
+
+def words_in(listing: str) -> frozenset[str]:
     return frozenset(listing.split())
 
 
 # The Snowball project's English stop list (BSD licence) with "mr" and "mrs", as in the paper. Its
 # contractions are left out, since they are two tokens here.
-_SNOWBALL = _words("""
+_SNOWBALL = words_in("""
     i me my myself we our ours ourselves you your yours yourself yourselves he him his himself she her hers
     herself it its itself they them their theirs themselves what which who whom this that these those am is
     are was were be been being have has had having do does did doing would should could ought a an the and
@@ -20,34 +22,34 @@ _SNOWBALL = _words("""
     mr mrs mr. mrs. n't 's 're 've 'm 'd
 """)
 # Snowball's file also lists these, as comments. The feature values that the authors published count them in.
-STOP_WORDS = _SNOWBALL | _words("""
+STOP_WORDS = _SNOWBALL | words_in("""
     us will shall can may might must ca wo sha 'll one every least less many now ever never say says said also
     get go goes just made make put see seen whether like well back even still way take since another however
     two three four five first second new old high long
 """)
-PERSONAL_PRONOUNS = _words("i me we us you he him she her they them thou thee ye")
-POSSESSIVES = _words("my our your his its their thy")
+PERSONAL_PRONOUNS = words_in("i me we us you he him she her they them thou thee ye")
+POSSESSIVES = words_in("my our your his its their thy")
 # Words that hold a clause together and almost never carry a figure.
-GLUE = POSSESSIVES | _words("""
+GLUE = POSSESSIVES | words_in("""
     a an the and but or nor if as than that which who whom whose of to it this these those so not no
     because while when where what there then mr mrs mr. mrs. dr. sir very also yet
 """)
-AUXILIARIES = _words("""
+AUXILIARIES = words_in("""
     be am is are was were been being have has had having do does did will would shall should can could may
     might must ca wo sha hath doth 's 're 've 'm 'd 'll
 """)
-PREPOSITIONS = _words("""
+PREPOSITIONS = words_in("""
     at by for with without within about against between into onto through during before after above below
     from up down in out on off over under upon
 """)
 FUNCTION_WORDS = _SNOWBALL | PERSONAL_PRONOUNS | GLUE | AUXILIARIES | PREPOSITIONS
-HARD_MARKS = _words(": . ; * ? ! ( )")
-SENTENCE_ENDS = _words(". ? !")
-PAUSES = HARD_MARKS | _words(', -- ... "')
-CONJUNCTIONS = _words("and as because for yet nor so or but")
-CONTRASTS = _words("but yet not n't rather instead than whereas while nor never though although")
-CLAUSE_LINKS = CONTRASTS - {"not", "n't"} | _words("and or as because so if when unless until till")
-NEGATIONS = _words("no not n't never nothing")
+HARD_MARKS = words_in(": . ; * ? ! ( )")
+SENTENCE_ENDS = words_in(". ? !")
+PAUSES = HARD_MARKS | words_in(', -- ... "')
+CONJUNCTIONS = words_in("and as because for yet nor so or but")
+CONTRASTS = words_in("but yet not n't rather instead than whereas while nor never though although")
+CLAUSE_LINKS = CONTRASTS - {"not", "n't"} | words_in("and or as because so if when unless until till")
+NEGATIONS = words_in("no not n't never nothing")
 
 
 class Kind(enum.IntFlag):
@@ -76,8 +78,11 @@ class Kind(enum.IntFlag):
     INTO = enum.auto()
     FROM = enum.auto()
     ARTICLE = enum.auto()
-    # These two come from the token's place: the first of a paragraph, and the padding beyond the text.
+    # These come from the token's place: the first of a paragraph or of a line of verse, a stage direction,
+    # and the padding beyond the text.
     PARAGRAPH_START = enum.auto()
+    LINE_START = enum.auto()
+    DIRECTION = enum.auto()
     OUTSIDE = enum.auto()
 
 
@@ -97,6 +102,7 @@ _CLASSES = {
     Kind.CONTRAST: CONTRASTS,
     Kind.CLAUSE_LINK: CLAUSE_LINKS,
     Kind.NEGATION: NEGATIONS,
+    Kind.OUTSIDE: {DIVIDING_MARK},
     Kind.TO: {"to"},
     Kind.INTO: {"into"},
     Kind.FROM: {"from"},

@@ -6,13 +6,14 @@ Hyphenated words stay whole, clitics are split off, and white space takes no pos
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rhetoric.text.arrays import ranges
+from rhetoric.text.arrays import covered, ranges
 from rhetoric.text.columns import Column
+from rhetoric.text.document import Document
 from rhetoric.text.normalising import letters_of
 from rhetoric.text.stems import root, stem
 from rhetoric.text.word_classes import Kind, kinds_of
@@ -20,7 +21,8 @@ from rhetoric.text.word_classes import Kind, kinds_of
 _CLITIC = r"(?i:n't|'(?:s|re|ve|ll|d|m))\b"
 # After any other word, 'd is the ending of "lov'd".
 _TAKES_WOULD = r"(?i:i|you|he|she|it|we|they|who|that|there|what|where|how|why|thou|ye)'"
-_LETTERS = r"[^\W_]+(?!(?i:(?<=n)'t\b))"  # Gives back the n of "n't".
+# A dot stands for an illegible letter.
+_LETTERS = r"(?:[•●]*[^\W_][\u0300-\u036f•●]*)+(?!(?i:(?<=n)'t\b))"  # Gives back the n of "n't".
 _TOKEN = re.compile(
     rf"""(?i:can(?=not\b))
        | (?:Mrs?|Ms|Dr|St|Prof|Rev|Capt)\. | (?:[A-Za-z]\.){{2,}} | [B-HJ-NP-Z]\.$
@@ -80,7 +82,18 @@ def split_words(normal: str) -> Words:
     kinds = spelling.apply(kinds_of, np.int32)
     # The two line ends of a paragraph break leave an empty run between them.
     kinds[(offset == 0) & ((run == 0) | (run_chars[run - 1] == 0))] |= Kind.PARAGRAPH_START
+    kinds[kinds & int(Kind.OUTSIDE) != 0] = Kind.OUTSIDE
     return Words(start, start + spelling.apply(len, np.int32), spelling, kinds)
+
+
+@lru_cache(1)
+def words_of(document: Document) -> Words:
+    """The tokens of a document, which know its lines of verse and stage directions. Detectors share them."""
+    words = split_words(document.normal)
+    opening = np.searchsorted(words.start, document.verse_starts)
+    words.kinds[opening[opening < len(words)]] |= Kind.LINE_START
+    words.kinds[covered(len(words), *np.searchsorted(words.start, document.directions))] |= Kind.DIRECTION
+    return words
 
 
 def _blocks(normal: str) -> Iterator[str]:

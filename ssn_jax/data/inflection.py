@@ -10,7 +10,7 @@ from functools import cache, lru_cache
 
 import numpy as np
 
-from rhetoric.pretrained import MODEL_VERSION, spacy_model_path
+from rhetoric.pretrained import MODEL_VERSION, loading, spacy_model_path
 from rhetoric.system.cache import cached_arrays
 from rhetoric.system.storage import Arrays
 
@@ -62,6 +62,16 @@ def word_form(word: str, relation: str | None) -> str:
 
 
 @lru_cache(_REMEMBERED)
+def lemmas_of(word: str) -> frozenset[str]:
+    """Every verb, adjective or noun that a word may be a form of, itself included."""
+    word, classes = word.lower(), _word_classes().values()
+    regular = (
+        word.removesuffix(old) + new for one in classes for old, new in one.endings if word.endswith(old)
+    )
+    return frozenset([word, *regular, *(lemma for one in classes for lemma in one.irregular.get(word, ()))])
+
+
+@lru_cache(_REMEMBERED)
 def is_listed(word: str, word_class: str) -> bool:
     """Whether the word is a form of a "noun", "verb" or "adj" in the lemmatiser's lists."""
     word, listed = word.lower(), _word_classes()[word_class]
@@ -80,7 +90,8 @@ def _word_classes() -> dict[str, _WordClass]:
     def export() -> Arrays:
         from spacy.lookups import Lookups
 
-        lookups = Lookups().from_disk(spacy_model_path("en_core_web_sm") / "lemmatizer" / "lookups")
+        with loading(model := spacy_model_path("en_core_web_sm")):
+            lookups = Lookups().from_disk(model / "lemmatizer" / "lookups")
         tables = {
             name: [lookups.get_table(table)[name] for table in ("lemma_index", "lemma_exc", "lemma_rules")]
             for name in ("noun", "verb", "adj")

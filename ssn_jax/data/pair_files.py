@@ -1,14 +1,17 @@
 """Users' lists and tables of pairs, with or without labels and a header."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import dropwhile
 from pathlib import Path
 
 from rhetoric.errors import UserError
-from rhetoric.readers.tables import Row, find_header, read_table
+from rhetoric.readers.tables import Header, Row, find_header, read_table
+from rhetoric.render.records import printable
 from rhetoric.review.labels import Label, read_labels
-from ssn_jax.data.inflection import noun_form, word_form
+from ssn_jax.data.inflection import lemmas_of, noun_form, word_form
 from ssn_jax.figure import METAPHOR
 from ssn_jax.pairs import RELATIONS, Pair
 
@@ -20,6 +23,7 @@ _COLUMNS = {
     "phrase": ("phrase", "pair", "expression", "text"),
     "relation": ("relation", "rel"),
     "sentence": ("sentence", "context"),
+    "index": ("word_index", "verb_idx", "verb_index", "v_index", "w_index", "target_index", "index", "idx"),
     "words": ("words",),
     "source": ("source",),
 }
@@ -39,6 +43,11 @@ _SMALL_WORDS = {"a", "an", "the", "to", "this", "that", "these", "those"} | _POS
 _PUNCTUATION = ".,;:!?'\"‘“”()[]*_"
 
 _TITLE_ROWS = 5
+# What a column of words may be called: by a name for words, or in a way that no English word is spelt.
+_HEADING = re.compile(
+    r"(?i).*[\d_/(].*|(?:\w+ )?(?:word|term|target|source|lemma|token|item|column|predicate|argument|vehicle|tenor"
+    r"|topic|adjective|verb|noun|modifier|head|attribute|left|right|[a-z])s?(?: \w)?"
+)
 
 Cells = dict[str, str]
 
@@ -70,9 +79,29 @@ def read_labelled_pairs(path: Path | str) -> list[Pair]:
         ]
     else:
         pairs = [pair for _, pair in _pairs(path, rows, labelled=True)]
+    if unplaced := [pair for pair in pairs if pair.sentence and " " in pair.sentence and not pair.span]:
+        print(
+            printable(
+                f"{path}: {len(unplaced):,} sentences do not show their word, and are not read; the first is that of "
+                f"{unplaced[0].phrase!r}. Give each word's place in a column headed 'index', counting from 0"
+            ),
+            file=sys.stderr,
+        )
     if not pairs:
         raise UserError(f"{path}: no labelled pairs; write one on each line, as in: 1 bitter memory")
     return pairs
+
+
+def holds_labelled_pairs(path: Path) -> bool:
+    """Whether a file has lines such as "1 bitter memory". `holds_labels` knows the tables that have headers."""
+    try:
+        rows = read_table(path, aliases=_COLUMNS) if path.is_file() else []
+    except (UserError, OSError):
+        return False
+    if header := find_header(rows, _COLUMNS | {"score": ("score",)}, required=("label",)):
+        return "score" not in header.columns
+    is_scores = any(re.search(r"\d\.\d\d (metaphorical|literal)$", " ".join(_words(row))) for row in rows)
+    return not is_scores and _label_place([_words(row) for row in rows]) is not None
 
 
 def _from_review(label: Label) -> Pair:
@@ -123,7 +152,10 @@ def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator
                 f"{place}: the relation {cells['relation'][:30]!r} is not one of {', '.join(RELATIONS)}"
             )
         sentence = cells.get("sentence") or None
-        yield phrase, Pair(word, noun, relation, sentence, _span(word, sentence), label)
+        yield (
+            phrase,
+            Pair(word, noun, relation, sentence, _span(word, sentence, cells.get("index", "")), label),
+        )
 
 
 def _bare_words(text: str, wanted: int) -> list[str]:
@@ -147,13 +179,22 @@ def _label(cell: str) -> int | None:
         return _LABELS.get(cell.lower())
 
 
-def _span(word: str, sentence: str | None) -> tuple[int, int] | None:
-    """Where the word stands in its sentence, allowing for a regular ending."""
-    if not sentence:
-        return None
-    stem = re.escape(word.removesuffix("e").removesuffix("y"))
-    patterns = (rf"\b{re.escape(word)}\b", rf"\b{stem}\w{{1,4}}\b")
-    return next((found.span() for pattern in patterns if (found := re.search(pattern, sentence, re.I))), None)
+def _span(word: str, sentence: str | None, index: str) -> tuple[int, int] | None:
+    """Where the word stands in its sentence, in any inflection. `index` counts what lies between spaces."""
+    tokens = list(re.finditer(r"\S+", sentence or ""))
+    lemmas = {word, word_form(word, "object"), word_form(word, "adjective")}
+    wanted = int(index) if re.fullmatch(r"\d{1,6}", index) else None
+    fitting = [
+        (at, (token.start() + found.start(), token.start() + found.end()))
+        for at, token in enumerate(tokens)
+        for found in (*re.finditer(r"\w+(?:-\w+)+", token[0]), *re.finditer(r"\w+", token[0]))
+        if not lemmas.isdisjoint(lemmas_of(found[0]))
+    ]
+    if fitting:  # The nearest, since some files count from 1.
+        return min(fitting, key=lambda fit: abs(fit[0] - (wanted or 0)))[1]
+    if " " in word and (found := re.search(rf"\b{re.escape(word)}\b", sentence or "", re.IGNORECASE)):
+        return found.span()
+    return tokens[wanted].span() if wanted is not None and wanted < len(tokens) else None
 
 
 def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells]]:
@@ -165,12 +206,25 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
         if labelled and "label" not in header.columns:
             raise UserError(f"{path}, line {header.line}: no column is headed 'label'; add or rename one")
         return header.records()
-    if not header and (partial := find_header(rows[:_TITLE_ROWS], _COLUMNS, required=("label",))):
-        lacking = {"word", "noun"} - partial.columns.keys()
-        if len(lacking) == 1 and not _is_data(rows, partial.line, len(partial.columns)):
-            raise UserError(
-                f"{path}, line {partial.line}: no column is headed {lacking.pop()!r}; add or rename one"
-            )
+    if not header and (partial := find_header(rows[:_TITLE_ROWS], _COLUMNS)):
+        lacking, at = (
+            {"word", "noun"} - partial.columns.keys(),
+            [row.line for row in rows].index(partial.line),
+        )
+        others = set(range(len(rows[at].cells))) - set(partial.columns.values())
+        if (
+            len(lacking) == 1
+            and _is_heading(rows[at], partial)
+            and not _is_data(rows, partial.line, len(partial.columns))
+        ):
+            if len(others) != 1 or (labelled and "label" not in partial.columns):
+                missing = "label" if len(others) == 1 else lacking.pop()
+                raise UserError(
+                    f"{path}, line {partial.line}: no column is headed {missing!r}; add or rename one"
+                )
+            return replace(partial, columns=partial.columns | {lacking.pop(): others.pop()}).records()
+    if rows and len(rows[0].cells) > 1 and all(map(_HEADING.fullmatch, rows[0].cells)):
+        rows = rows[1:]
     label_at = _label_place([_words(row) for row in rows])
     if label_at is not None:
         rows = [
@@ -178,6 +232,11 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
             *rows[_TITLE_ROWS:],
         ]
     return ((row.line, _by_position(_words(row), label_at, labelled)) for row in rows)
+
+
+def _is_heading(row: Row, partial: Header) -> bool:
+    """One known heading may be a word of a pair, as in "first,light"."""
+    return len(partial.columns) > 1 or all(map(_HEADING.fullmatch, row.cells))
 
 
 def _words(row: Row) -> list[str]:

@@ -10,8 +10,7 @@ from numpy.typing import NDArray
 from safetensors import safe_open
 from tokenizers import CompiledTokenizer, Tokenizer
 
-from rhetoric.errors import UserError
-from rhetoric.pretrained import hub_file
+from rhetoric.pretrained import hub_file, loading
 
 ROW_TOKENS = 128  # The most pieces that an encoder reads at once.
 
@@ -34,7 +33,8 @@ class Base:
 
     @functools.cached_property
     def tokenizer(self) -> CompiledTokenizer:
-        tokenizer = Tokenizer.from_file(str(self._file("tokenizer.json")))
+        with loading(path := self._file("tokenizer.json").resolve()):
+            tokenizer = Tokenizer.from_file(str(path))
         tokenizer.padding = tokenizer.truncation = None
         return tokenizer.compile()
 
@@ -51,17 +51,12 @@ class Base:
     def tensors(self, part: str = "") -> dict[str, Floats]:
         """The published weights whose names hold `part`."""
         path = self._file("model.safetensors")
-        try:
-            with safe_open(path, "numpy") as file:
-                return {
-                    name.removeprefix("roberta."): file.get_tensor(name)
-                    for name in file.offset_keys()
-                    if part in name
-                }
-        except Exception as error:
-            raise UserError(
-                f"{path.resolve()}: damaged; delete it, and it will be downloaded again"
-            ) from error
+        with loading(path.resolve()), safe_open(path, "numpy") as file:
+            return {
+                name.removeprefix("roberta."): file.get_tensor(name)
+                for name in file.offset_keys()
+                if part in name
+            }
 
     def _file(self, name: str) -> Path:
         return hub_file(self.repository, self.revision, name)

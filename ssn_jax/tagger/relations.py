@@ -1,51 +1,16 @@
 """How a metaphor's vehicle stands to its topic, from their classes and the small words between them."""
 
-from rhetoric.text.word_classes import POSSESSIVES, PREPOSITIONS
+from rhetoric.text.word_classes import POSSESSIVES, PREPOSITIONS, words_in
 from rhetoric.text.words import Words
 from ssn_jax.tagger.grouping import Metaphor
 from ssn_jax.tagger.sentences import CLASSES, Tags
 
 _PREPOSITIONS = PREPOSITIONS | {"of", "to", "unto", "across", "along", "toward", "towards", "beneath", "amid"}
-_COMPARING = frozenset(
-    [
-        "like",
-        "as",
-        "than",
-        "then",
-        "so",
-        "such",
-        "resembles",
-        "resembled",
-        "resembling",
-        "likened",
-        "compare",
-        "compared",
-        "seemed",
-        "seems",
-    ]
+_COMPARING = words_in(
+    "like as than then so such resembles resembled resembling likened compare compared seemed seems"
 )
-_LINKING = frozenset(
-    [
-        "am",
-        "is",
-        "are",
-        "art",
-        "was",
-        "were",
-        "wert",
-        "wast",
-        "be",
-        "been",
-        "being",
-        "'m",
-        "'re",
-        "become",
-        "becomes",
-        "became",
-        "tis",
-        "seems",
-        "seemed",
-    ]
+_LINKING = words_in(
+    "am is are art was were wert wast be been being 'm 're become becomes became tis seems seemed"
 )
 _SUBJECTS = frozenset(["i", "he", "she", "we", "they", "thou"])
 _COMPARISON_REACH = 12

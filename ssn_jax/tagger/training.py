@@ -127,7 +127,7 @@ def train(
 
 
 def tag(settings: TaggerSettings, params: Params, sentences: Sentences) -> Tags:
-    """The network's answers in JAX. The commands use its eight-bit export instead."""
+    """The network's answers in JAX, which its export must match."""
     tags, on_device = Tags.empty(len(sentences.words)), jax.device_put(params)
     for batch in tqdm(
         plan([sentences], [1], _TAGGING_ROWS, 0), "tagging", delay=30, mininterval=10, leave=False
@@ -166,7 +166,7 @@ def _checkpoint_path(
         )
     ]
     own = (
-        replace(settings, start=None, teacher=None, passes={}),
+        replace(settings, start=None, teacher=None, passes={}, eight_bits=True, test=True),
         BASES[settings.encoder].revision,
         list(passes),
         seed,

@@ -13,6 +13,7 @@ from ssn_jax.pairs import RELATIONS, Pair
 from ssn_jax.settings import SystemSettings
 from ssn_jax.views import embeddings
 from ssn_jax.views.concreteness import MIDDLE_RATING, fit_concreteness, predict_concreteness
+from ssn_jax.views.forms import as_read
 
 # A value or two beside hundreds of others need to be larger than those to be noticed.
 _WEIGHT = 2
@@ -180,6 +181,7 @@ def fit_views(settings: SystemSettings) -> list[Arrays]:
 
 
 def encode(settings: SystemSettings, fitted: Sequence[Arrays], pairs: Sequence[Pair]) -> list[Sides]:
+    pairs = as_read(settings, pairs)
     return [
         named_view(name).encode(settings, one, pairs)
         for name, one in zip(settings.views, fitted, strict=True)

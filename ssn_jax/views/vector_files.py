@@ -1,4 +1,4 @@
-"""Users' word2vec, GloVe and fastText files: text or binary, gzipped or not, with or without a count line."""
+"""Users' vectors: word2vec's text or binary, GloVe, or fastText's .vec. They may be gzipped."""
 
 import codecs
 import functools
@@ -6,6 +6,8 @@ import gzip
 import io
 import itertools
 import re
+import shutil
+import tempfile
 import zlib
 from collections.abc import Iterator
 from contextlib import suppress
@@ -16,14 +18,18 @@ import numpy as np
 
 from rhetoric.errors import UserError
 from rhetoric.parse.word_vectors import WordVectors, index_words
+from rhetoric.system.accelerator import usable_cores
 from rhetoric.system.cache import cached_arrays, entry_path
+from rhetoric.system.cache_size import mark_used
 from rhetoric.system.downloads import record_input
 from rhetoric.system.storage import Arrays, atomic_path, digest
+from rhetoric.system.workers import map_locally
 
 MAX_DIMENSIONS = 10_000
 MAX_TABLE_BYTES = 16 << 30
 _MAX_LINE_BYTES = 1 << 20
 _BLOCK_WORDS = 4096
+_FASTTEXT_MODEL = (793712314).to_bytes(4, "little")
 _PARALLEL_BYTES = 50_000_000
 
 Block = tuple[list[str], np.ndarray]
@@ -43,13 +49,16 @@ def _read(path: Path, *_version: int) -> WordVectors:
     index = cached_arrays("vector-files", key, convert)
     if not table_path.exists() or digest(table_path) != index["table_digest"]:
         index = convert()
+    mark_used(table_path)
     table = np.memmap(table_path, "<f4", "r").reshape(-1, int(index["width"]))
     return WordVectors(key, table, index["sorted_hashes"], index["row_of_hash"])
 
 
 def _convert(path: Path, table_path: Path) -> Arrays:
     words: list[str] = []
-    with atomic_path(table_path) as temporary, temporary.open("wb") as table:
+    table_path.parent.mkdir(parents=True, exist_ok=True)
+    # The file has no name while it grows, so a killed process leaves nothing behind.
+    with tempfile.TemporaryFile(dir=table_path.parent) as table:
         for block_words, vectors in _blocks(path):
             if not (finite := np.isfinite(vectors).all(axis=1)).all():
                 word = block_words[finite.argmin()]
@@ -60,6 +69,9 @@ def _convert(path: Path, table_path: Path) -> Arrays:
                 raise UserError(f"{path}: over {MAX_TABLE_BYTES >> 30} GiB of vectors; keep fewer words")
         if not words:
             raise UserError(f"{path}: no vectors; each line should hold a word and then its numbers")
+        table.seek(0)
+        with atomic_path(table_path) as temporary, temporary.open("wb") as named:
+            shutil.copyfileobj(table, named)
     sizes = {"width": np.array(vectors.shape[1]), "table_digest": np.array(digest(table_path))}
     return {**index_words(words, np.arange(len(words))), **sizes}
 
@@ -76,6 +88,8 @@ def _blocks(path: Path) -> Iterator[Block]:
 
 def _blocks_of(path: Path, file: io.BufferedReader) -> Iterator[Block]:
     head = file.peek(1 << 16)[: 1 << 16]
+    if head.startswith(_FASTTEXT_MODEL):
+        raise UserError(f"{path}: a whole fastText model, which cannot be read; give its .vec file")
     if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         yield from _text_blocks(path, io.TextIOWrapper(file, "utf-16", errors="replace"))
     elif (sizes := re.match(rb"(\d+) (\d+) *\r?\n", head)) and _is_binary(head[sizes.end() :]):
@@ -120,8 +134,6 @@ def _binary_blocks(path: Path, file: io.BufferedReader, count: int, width: int) 
 
 
 def _text_blocks(path: Path, file: io.TextIOWrapper) -> Iterator[Block]:
-    import joblib
-
     raw_lines = enumerate(iter(lambda: file.readline(_MAX_LINE_BYTES), ""), 1)
     # Only ASCII white space separates: a no-break space belongs to its word.
     lines = ((number, text) for number, line in raw_lines if (text := line.strip(" \t\n").replace("\t", " ")))
@@ -134,9 +146,11 @@ def _text_blocks(path: Path, file: io.TextIOWrapper) -> Iterator[Block]:
     rest, done = itertools.chain(first, lines), 0
     blocks = iter(lambda: list(itertools.islice(rest, _BLOCK_WORDS)), [])
     # Reading numbers is nearly all the cost, and holds the GIL.
-    workers = -1 if path.stat().st_size > _PARALLEL_BYTES else 1
-    parallel = joblib.Parallel(workers, return_as="generator", batch_size=1)
-    for words, vectors in parallel(joblib.delayed(_parse_lines)(path, block, width) for block in blocks):
+    jobs, is_large = ((path, block, width) for block in blocks), path.stat().st_size > _PARALLEL_BYTES
+    parsed = (
+        map_locally(_parse_lines, jobs, usable_cores()) if is_large else itertools.starmap(_parse_lines, jobs)
+    )
+    for words, vectors in parsed:
         yield words, vectors
         done += len(words)
     if sizes and done < int(sizes[1]):

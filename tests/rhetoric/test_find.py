@@ -86,7 +86,7 @@ def test_text_from_standard_input(shell):
     assert shell.run("-", "--explain", text="So.\nWe \x1bwork to rest and rest to\nwork.") == (
         " 1. work / rest / rest / work  (score 4.00)\n"
         "    We [work] to [rest] and [rest] to [work].\n"
-        "    -, line 2\n"
+        "    -, file line 2\n"
         "      +4.00  the first word is long\n"
     )
     assert shell.run("-", text="") == ""

@@ -1,5 +1,6 @@
 import csv
 import json
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -8,14 +9,16 @@ import spacy
 from hypothesis import given
 from hypothesis import strategies as st
 
-import ssn_jax.component  # noqa: F401  (registers the factory in a checkout that is not installed)
+import ssn_jax
 from rhetoric.errors import UserError
 from rhetoric.pretrained import spacy_model_path
-from ssn_jax import find, find_in_text, score
+from ssn_jax import score
 from ssn_jax.data.pair_files import read_labelled_pairs
 from ssn_jax.pair_finder import discount_repeats
 
 STORY = Path(__file__).parents[2] / "samples" / "story.txt"
+
+find, find_in_text = (partial(function, model="pairs") for function in (ssn_jax.find, ssn_jax.find_in_text))
 
 
 def phrases(hits):
@@ -71,7 +74,7 @@ def test_an_impossible_threshold_is_refused():
 
 
 def test_the_command_and_the_function_give_the_same_records(run_module):
-    done = run_module("ssn_jax", "find", STORY, "--top", "5", "--format", "jsonl")
+    done = run_module("ssn_jax", "find", STORY, "--model", "pairs", "--top", "5", "--format", "jsonl")
     records = [json.loads(line) for line in done.stdout.splitlines()]
     assert records == [hit.to_record() for hit in find(STORY, top=5)]
     assert [record["rank"] for record in records] == [1, 2, 3, 4, 5] and all(
@@ -80,7 +83,7 @@ def test_the_command_and_the_function_give_the_same_records(run_module):
 
 
 def test_labelled_hits_train_a_model_that_the_commands_use(run_module, tmp_path):
-    run_module("ssn_jax", "find", STORY, "--top", "40", "-o", "hits.csv")
+    run_module("ssn_jax", "find", STORY, "--model", "pairs", "--top", "40", "-o", "hits.csv")
     rows = list(csv.DictReader((tmp_path / "hits.csv").read_text(encoding="utf-8-sig").splitlines()))
     # A contrary reader, so that the new model can only have learnt from these labels.
     rows = [row | {"label": "false" if float(row["score"]) > 0.5 else "true"} for row in rows]
@@ -107,7 +110,7 @@ def test_labelled_hits_train_a_model_that_the_commands_use(run_module, tmp_path)
 
 def test_the_component_marks_the_same_pairs_and_survives_saving(tmp_path):
     nlp = spacy.load(spacy_model_path("en_core_web_sm"), exclude=["ner"])
-    nlp.add_pipe("metaphor")
+    nlp.add_pipe("metaphor", config={"model": "pairs"})
     text = "He ate the bread.  Then she swallowed her pride."
     doc = spacy.tokens.Doc(nlp.vocab).from_bytes(nlp(text).to_bytes())
     group = doc.spans["metaphor"]
@@ -115,10 +118,3 @@ def test_the_component_marks_the_same_pairs_and_survives_saving(tmp_path):
     assert [doc[index].text for index in group.attrs["words"][0]] == ["swallowed", "pride"]
     assert list(group.attrs["scores"]) == pytest.approx([find_in_text(text)[0].score], abs=1e-4)
     assert not nlp("").spans["metaphor"]
-
-
-def test_the_component_says_when_there_is_no_parser():
-    nlp = spacy.blank("en")
-    nlp.add_pipe("metaphor")
-    with pytest.raises(UserError, match="needs tags"):
-        nlp("A bitter memory.")

@@ -8,6 +8,7 @@ from rhetoric.errors import UserError
 from ssn_jax import score
 from ssn_jax.analysis.calibration import calibration_error, fit_calibration, lowest_threshold
 from ssn_jax.data.datasets import DATA_SETS
+from ssn_jax.pairs import Pair
 from ssn_jax.scoring import SHIPPED_MODEL, named_model
 
 CONTRASTS = [
@@ -113,3 +114,17 @@ def test_calibration_error_and_threshold_by_hand():
     assert lowest_threshold(scores, labels, precision=2 / 3) == 0.61
     with pytest.raises(UserError, match="no threshold"):
         lowest_threshold(scores, labels, precision=0.8)
+
+
+@pytest.mark.parametrize("labelled", ["word,noun,label\nbitter,memory,1\n", "1 bitter memory\n0 red car\n"])
+def test_scores_replace_earlier_scores_and_never_labelled_pairs(run_module, tmp_path, labelled):
+    for _ in range(2):
+        run_module("ssn_jax", "score", "red car", "-o", "out.csv")
+    (tmp_path / "out.csv").write_text(labelled)
+    assert "would be lost" in run_module("ssn_jax", "score", "red car", "-o", "out.csv", ok=False).stderr
+    assert (tmp_path / "out.csv").read_text() == labelled
+
+
+def test_a_model_reads_a_pair_one_way():
+    pairs = [Pair("swallowed", "fears", "object"), Pair("hopes", "faded"), Pair("darkest", "thoughts")]
+    assert named_model("default").score(pairs) == pytest.approx([one.score for one in score(pairs)], abs=1e-4)

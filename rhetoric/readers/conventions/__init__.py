@@ -5,7 +5,7 @@ from bisect import bisect_right
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from rhetoric.readers.conventions import gutenberg, pages
+from rhetoric.readers.conventions import gutenberg, pages, verse
 from rhetoric.readers.conventions.headings import (
     KIND_OF_DIVISION,
     NUMBERED,
@@ -18,12 +18,13 @@ from rhetoric.readers.conventions.quotation import with_double_quotes
 from rhetoric.readers.conventions.speakers import speaker_labels
 from rhetoric.readers.extract import Extract, Heading
 from rhetoric.system.limits import check_pages
-from rhetoric.text.document import Document, Place
+from rhetoric.text.document import Document
+from rhetoric.text.locations import Place
 from rhetoric.text.rewriting import Edit, rewrite
 
 # Editions of verse print every fifth line's number in the margin.
 _MARGIN_NUMBER = re.compile(r"[05](?=[^\S\n]*+\n)")
-_IN_MARGIN = re.compile(r"(?<=[^\d\s])(?: {3,}|\t+)\d+\Z")
+_IN_MARGIN = re.compile(r"(?<=[^\d\s])(?: {3,}|\t+)\d{1,5}\Z")
 _UNEXPANDED_ENTITY = re.compile(r"&[^\W\d][\w.:-]{1,40};")
 _MIN_MARGIN_NUMBERS = 2
 
@@ -32,29 +33,49 @@ def finish(extract: Extract, source: str) -> Document:
     text = with_newlines(extract.text)
     paragraphs = find_paragraphs(text)
     boilerplate, title = gutenberg.boilerplate(text, paragraphs)
-    text, paragraphs = _without(boilerplate, text, paragraphs)
+    notes = sorted([*extract.notes, *gutenberg.notes(text)])
+    notes = [note for note in notes if not any(edit.start <= note[0] < edit.end for edit in boilerplate)]
+    hidden = [*boilerplate, *(Edit(start, end, "") for start, end in notes)]
+    inserted = list(gutenberg.insertions(text))
+    text, paragraphs = _without(hidden, text, paragraphs)
 
-    found: list[Edit | Place] = [*boilerplate]
+    found: list[Edit | Place] = [*hidden]
     if is_paged := "\f" in text:
         check_pages(text.count("\f"), source)
         found += pages.page_furniture(text)
     elif not extract.has_paragraphs:
         found += pages.stray_heads(text, paragraphs)
-    text, paragraphs = _without(found[len(boilerplate) :], text, paragraphs)
+    text, paragraphs = _without(found[len(hidden) :], text, paragraphs)
     if not extract.has_paragraphs or extract.cites_paragraphs:  # Pasted or converted, a line a paragraph.
         found += (breaks := list(pages.false_breaks(text, paragraphs, is_paged=is_paged)))
         text, paragraphs = _without(breaks, text, paragraphs)
 
-    found += [*gutenberg.insertions(text), *_margin_numbers(text)]
-    if extract.has_paragraphs:
-        found += [Edit(*match.span(), " ") for match in _UNEXPANDED_ENTITY.finditer(text)]
+    margin = _margin_numbers(text)
+    found += [*inserted, *margin]
+    found += [
+        place for start, end in notes for place in (Place(start, "aside", "note"), Place(end, "aside", None))
+    ]
+    unread = list(extract.unread)
+    if extract.has_paragraphs and (entities := list(_UNEXPANDED_ENTITY.finditer(text))):
+        found += [Edit(*match.span(), " ") for match in entities]
+        unread.append(f"entities such as {entities[0][0]} were not read; have an XML editor expand them")
     # What the markup names is not guessed at.
     named = {place.kind for place in extract.places}
     labels = [] if "speaker" in named else list(speaker_labels(text))
     found += labels
-    headings = (
-        _headings(extract, text, paragraphs, labels) if named.isdisjoint(KIND_OF_DIVISION.values()) else []
+    printed = {edit.start: int(text[edit.start : edit.end]) for edit in margin}
+    spoken, spoken_paragraphs = _without([*labels, *margin], text, paragraphs)
+    scripture = [] if "verse" in named else verse.scripture_places(text, paragraphs)
+    stanzas = (
+        {}
+        if "verse" in named or scripture
+        else verse.find_stanzas(spoken, spoken_paragraphs, extract.line_breaks)
     )
+    headings = []
+    if named.isdisjoint(KIND_OF_DIVISION.values()) and not scripture:
+        headings = _headings(extract, text, paragraphs, labels)
+        if len(extract.headings) < 2 and not labels:
+            headings = sorted([*headings, *verse.poem_titles(spoken, spoken_paragraphs, stanzas, headings)])
     main = title_among(headings, paragraphs)
     title = title or extract.title or (main.text if main else None)
     headings = [heading for heading in headings if heading is not main]
@@ -63,12 +84,25 @@ def finish(extract: Extract, source: str) -> Document:
         *heading_places(headings),
         *(place for place in found if isinstance(place, Place)),
         *extract.places,
+        *scripture,
     ]
+    if stanzas:
+        places += verse.verse_places(spoken, spoken_paragraphs, stanzas, places, printed)
     if extract.cites_paragraphs:
         places += _paragraph_numbers(paragraphs, headings)
     omitted = _merged(found)
-    document = Document.from_text(extract.text, source, omitted=omitted, places=places, title=title)
-    return replace(document, normal=with_double_quotes(document.normal))
+    document = Document.from_text(
+        extract.text, source, omitted=omitted, places=places, notes=notes, title=title
+    )
+    return replace(
+        document,
+        normal=with_double_quotes(document.normal),
+        line_breaks=extract.line_breaks
+        if "verse" in named
+        else [line for index in sorted(stanzas) for line in stanzas[index]],
+        facts=extract.facts,
+        unread=unread,
+    )
 
 
 def _without(

@@ -5,7 +5,7 @@ from bisect import bisect_left
 from collections.abc import Iterator
 
 from rhetoric.readers.conventions.paragraphs import Paragraph
-from rhetoric.text.document import Place
+from rhetoric.text.locations import Place
 from rhetoric.text.rewriting import Edit
 
 _MARKER = re.compile(
@@ -14,7 +14,19 @@ _MARKER = re.compile(
     r"|\*\*\s*(?P<end>END)\s+OF\s+TH(?:E|IS)\s+PROJECT\s+GUTENBERG)",
     re.IGNORECASE,
 )
-_FAREWELL = re.compile(r"\W*(?:The\s+)?End\s+of\s+(?:the\s+|this\s+)?Project\s+Gutenberg", re.IGNORECASE)
+_FAREWELL = re.compile(
+    r"\W*(?:The\s+)?End\s+of\s+(?:the\s+|this\s+)?Project\s+Gutenberg(?:['’]s|\s+e-?(?:book|text))",
+    re.IGNORECASE,
+)
+_HEADER = re.compile(
+    r"^\W*(?:The\s+)?Project\s+Gutenberg(?:['’]s|\s+e-?(?:book|text))|^[^\S\n]*(?:Title|Release\s+Date):"
+    r"|is\s+for\s+the\s+use\s+of\s+anyone\s+anywhere",
+    re.IGNORECASE | re.MULTILINE,
+)
+_LICENCE = re.compile(
+    r"This\s+file\s+should\s+be\s+named|Updated\s+editions\s+will\s+replace|FULL\s+(?:PROJECT\s+GUTENBERG\s+)?LICENSE",
+    re.IGNORECASE,
+)
 _LICENCE_END = re.compile(r"to\s+hear\s+about\s+new\s+eBooks\.")
 _CREDIT = re.compile(
     r"(?:(?:this\s+)?(?:e-?text|e-?book|text\s+file|file|html(?:\s+file)?)\s+(?:was\s+)?)?"
@@ -30,30 +42,66 @@ _INSERTION = re.compile(
     r"|(?:Footnote(?: \w{1,4})?|Sidenote):(?P<note>[^\[\]]{0,5000}(?=\]))?)",
     re.IGNORECASE,
 )
-_MAX_HEADER_CHARS = 30_000
+_CLOSED = re.compile(r"""(?:[.!?\]A-Z]["'’”)_]*|\A)\s*\Z""")
+_MAX_HEADER_CHARS, _MAX_LICENCE_CHARS, _NEAR_CHARS = 30_000, 30_000, 1500
 _CREDIT_PARAGRAPHS, _CREDIT_CHARS = 3, 600
 
 
 def boilerplate(text: str, paragraphs: list[Paragraph]) -> tuple[list[Edit], str | None]:
-    """The header and licence of each book in the text, and the title if there is one book."""
-    events = [(match.start(), match.end(), match.lastgroup != "end") for match in _MARKER.finditer(text)]
-    events += [
-        (start, end, False) for start, end, _ in paragraphs if _FAREWELL.match(text, start, start + 60)
+    """The header and licence of each book in the text, and the title if there is one book.
+
+    An essay may quote a marker, so one counts only on a line of its own, with a header above it or a
+    licence below.
+    """
+    markers = [
+        match
+        for match in _MARKER.finditer(text)
+        if not text[text.rfind("\n", 0, match.start()) + 1 : match.start()].strip()
     ]
-    omitted, titles = [], []
-    events.sort()
-    # Where the text that is no book's began. A file may have lost its header and kept its licence.
-    outside = 0 if events and events[0][2] and events[0][0] < _MAX_HEADER_CHARS else None
-    for start, end, is_start in events:
-        outside = start if outside is None else outside
-        if is_start:
-            omitted.append(Edit(outside, _after_credits(text, end, paragraphs), "\n\n"))
-            titles += _TITLE.findall(text, outside, start)[:1]
-            outside = None
-    if outside is not None:
-        closing = _LICENCE_END.search(text, outside)
-        omitted.append(Edit(outside, closing.end() if closing else len(text), "\n\n"))
-    return omitted, titles[0].strip() if len(titles) == 1 else None
+    omitted: list[Edit] = []
+    titles: list[str] = []
+    outside: int | None = 0  # Where the text that may be no book's began.
+    for marker, following in zip(markers, [*markers[1:], None], strict=False):
+        start, stop = marker.start(), following.start() if following else len(text)
+        if marker.lastgroup != "end":
+            if (
+                outside is not None
+                and start - outside < _MAX_HEADER_CHARS + _MAX_LICENCE_CHARS * bool(omitted)
+                and _is_header(text, outside, start)
+            ):
+                omitted.append(Edit(outside, _after_credits(text, marker.end(), paragraphs), "\n\n"))
+                titles += _TITLE.findall(text, outside, start)[:1]
+                outside = None
+        elif _closes_book(text, marker.end(), stop, is_opened=outside is None, following=following):
+            closing = _LICENCE_END.search(text, start, stop)
+            outside = closing.end() if closing else stop if following is None else start
+            omitted.append(Edit(start, max(outside, marker.end()), "\n\n"))
+    return [*omitted, *_farewells(text, paragraphs, omitted)], titles[0].strip() if len(titles) == 1 else None
+
+
+def _is_header(text: str, start: int, end: int) -> bool:
+    return not text[start:end].strip() or bool(_HEADER.search(text, start, end))
+
+
+def _closes_book(
+    text: str, start: int, stop: int, *, is_opened: bool, following: re.Match[str] | None
+) -> bool:
+    if is_opened:  # The book may quote the marker; its own comes last.
+        return following is None or following.lastgroup != "end"
+    return not text[start:stop].partition("\n")[2].strip() or bool(
+        _LICENCE.search(text, start, min(stop, start + _NEAR_CHARS))
+    )
+
+
+def _farewells(text: str, paragraphs: list[Paragraph], omitted: list[Edit]) -> Iterator[Edit]:
+    """A closing line that names the Project, with only a marker, a licence or the file's end after it."""
+    for index, (start, end, _) in enumerate(paragraphs):
+        if end - start < _CREDIT_CHARS and _FAREWELL.match(text, start, end):
+            after = paragraphs[index + 1].start if index + 1 < len(paragraphs) else None
+            if after is None or any(edit.start <= after < edit.end for edit in omitted):
+                yield Edit(start, end, "\n\n")
+            elif _LICENCE.search(text, after, after + _NEAR_CHARS) and len(text) - after < _MAX_LICENCE_CHARS:
+                yield Edit(start, len(text), "\n\n")
 
 
 def _after_credits(text: str, end: int, paragraphs: list[Paragraph]) -> int:
@@ -63,6 +111,16 @@ def _after_credits(text: str, end: int, paragraphs: list[Paragraph]) -> int:
             break
         end = stop
     return end
+
+
+def notes(text: str) -> list[tuple[int, int]]:
+    """The text of each bracketed footnote or side note that stands inside a sentence."""
+    return [
+        match.span("note")
+        for match in _INSERTION.finditer(text)
+        if (match["note"] or "").strip()
+        and not _CLOSED.search(text[max(match.start() - 200, 0) : match.start()] or ".")
+    ]
 
 
 def insertions(text: str) -> Iterator[Edit | Place]:

@@ -6,10 +6,11 @@ from collections.abc import Iterator
 
 from rhetoric.readers.conventions.paragraphs import Paragraph, ends_sentence
 from rhetoric.readers.extract import Heading
-from rhetoric.text.document import Place
+from rhetoric.text.locations import Place
 
 KIND_OF_DIVISION = {
-    **dict.fromkeys(("volume", "book", "part"), "part"),
+    "volume": "volume",
+    **dict.fromkeys(("book", "part"), "part"),
     **dict.fromkeys(("chapter", "canto", "letter", "stave", "sonnet", "psalm", "lecture"), "chapter"),
     "section": "section",
     "act": "act",
@@ -17,7 +18,8 @@ KIND_OF_DIVISION = {
 }
 # A new division ends those below it.
 _BELOW = {
-    "work": ("part", "chapter", "section", "act", "scene", "speaker"),
+    "work": ("volume", "part", "chapter", "section", "act", "scene", "speaker"),
+    "volume": ("part", "chapter", "section", "act", "scene", "speaker"),
     "part": ("chapter", "section", "act", "scene", "speaker"),
     "chapter": ("section", "act", "scene", "speaker"),
     "section": ("speaker",),
@@ -34,7 +36,7 @@ _NUMBER = (
     rf"|twelve|twelfth|last|{_UNITS})"
 )
 NUMBERED = re.compile(
-    rf"[#*_= ]*(?P<word>(?-i:(?=[A-Z]))(?:{'|'.join(KIND_OF_DIVISION)}|chap\.))"
+    rf"[#*_= ]*(?P<word>(?-i:(?=[A-Z]))(?:{'|'.join(KIND_OF_DIVISION)}|chap\.|vol\.))"
     rf"[^\S\n]+(?P<number>{_NUMBER})\b"
     r"""(?![’',])(?=[^\S\n]*(?:$|[-.:–—_*=]|(?-i:[A-Z"“‘(\[])))""",
     re.IGNORECASE | re.MULTILINE,
@@ -42,7 +44,8 @@ NUMBERED = re.compile(
 _BARE_NUMBER = re.compile(r"(?P<number>[IVXLC]{1,9}|\d{1,3})\.?")
 _FIRST = re.compile(r"(?:the\s+)?(?:1|i|one|first)", re.IGNORECASE)
 _NAMED = re.compile(
-    r"(?:preface|foreword|introduction|prologue|epilogue|afterword|conclusion|appendix(?: \w{1,4})?)\.?",
+    r"(?:(?:the|an?)\s+)?(?:\w+['’]s\s+)?(?:preface|foreword|introduction|prologue|epilogue|afterword|conclusion"
+    r"|dedication|advertisement|appendix)(?:\s+\w{1,4}|\s+(?:to|by)\s+[\w\s.]{1,50})?\.?",
     re.IGNORECASE,
 )
 _ORDINAL_ACT = re.compile(r"(?:the )?(?:first|second|third|fourth|fifth) act\.?", re.IGNORECASE)
@@ -152,7 +155,10 @@ def title_among(headings: list[Heading], paragraphs: list[Paragraph]) -> Heading
 def heading_places(headings: list[Heading]) -> Iterator[Place]:
     headings = [heading for heading in headings if not _NOT_A_TITLE.fullmatch(heading.text)]
     numbered = [NUMBERED.match(heading.text) for heading in headings]
-    kinds = [match and KIND_OF_DIVISION.get(match["word"].lower(), "chapter") for match in numbered]
+    kinds = [
+        match and KIND_OF_DIVISION.get(match["word"].lower().replace("vol.", "volume"), "chapter")
+        for match in numbered
+    ]
     chapter_level = _chapter_level(headings, kinds)
     # If the next numbered division carries on the count, a title was inside the last one.
     is_inside, carries_on = [], False
@@ -190,7 +196,7 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
             has_divisions = index + 1 < len(kinds) and kinds[index + 1] and not _NAMED.fullmatch(name)
             kind, ended = (
                 "work" if has_divisions else "chapter",
-                ("part",) if _NAMED.fullmatch(name) else ("work", "part"),
+                ("part",) if _NAMED.fullmatch(name) else ("work", "volume", "part"),
             )
             in_numbered = False
         in_numbered = in_numbered or match is not None
@@ -205,5 +211,5 @@ def _chapter_level(headings: list[Heading], kinds: list[str | None]) -> int:
     pairs = [(heading.level, kind) for heading, kind in zip(headings, kinds, strict=True) if heading.level]
     if named := Counter(level for level, kind in pairs if kind in ("chapter", "act")):
         return named.most_common(1)[0][0]
-    part_level = min((level for level, kind in pairs if kind == "part"), default=0)
+    part_level = max((level for level, kind in pairs if kind in ("volume", "part")), default=0)
     return min((level for level, _ in pairs if level > part_level), default=part_level)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from rhetoric.readers.conventions.headings import NUMBERED
 from rhetoric.readers.conventions.paragraphs import Paragraph, ends_sentence, runs_on
-from rhetoric.text.document import Place
+from rhetoric.text.locations import Place
 from rhetoric.text.rewriting import Edit
 
 _LINE = re.compile(r"\S(?:[^\n\f]*\S)?")

@@ -8,7 +8,8 @@ from typing import NamedTuple
 
 from rhetoric.readers.conventions.headings import NUMBERED
 from rhetoric.readers.conventions.paragraphs import ends_sentence
-from rhetoric.text.document import Place
+from rhetoric.text.dictionary import is_ordinary_word
+from rhetoric.text.locations import STAGE_DIRECTION, Place
 from rhetoric.text.rewriting import Edit
 
 _WORD = r"(?:(?:M[RrSs]{1,2}|D[Rr]|S[Tt])\.|[A-ZÀ-Þ](?:[^\W_]|['’]|-(?!-)){0,24}+)"
@@ -28,9 +29,18 @@ _LABEL = re.compile(
 _NOT_A_NAME = re.compile(
     r"yes|no|oh?|ah|well|why|what|good|indeed|nothing|never|mrs?|ms|dr|st|notes?|example|warning|source|title"
     r"|author|date|subject|see|ps|nb|fig|figure|table|chapter|step|contents|preface|appendix|(?-i:[IVXL]+)"
+    r"|(?:first|second|third|four?th|fifth|sixth|seventh|last|final|next)(?:ly)?|again|thus|item|moral|query"
     r"|from|to|cc|sent|sir|(?:enter|exit|exeunt|dear|dearest|my|i)\b.*"
     r"|(?=.* ).*\b(?:to|is|are|was|we|you|it|not|in|for|be)\b.*",
     re.IGNORECASE,
+)
+_OF_A_PLAY = re.compile(r"^[\W_]*(?:(?:ACT|SCENE) +\w+|Exeunt|Enter [A-Z])", re.MULTILINE)
+_ENTRANCE = r"(?:Enter|Re-enter|Exit|Exeunt)\b"
+# What comes before a name that a stage direction wrapped on to a new line.
+_IN_DIRECTION = re.compile(rf"(?:\[[^\[\]]*|(?:\A|\n)[ \t_]*{_ENTRANCE}[^.\n\]]*(?:\n[^.\n\]]+)*)\Z")
+_DIRECTION = re.compile(
+    rf"\[[^\[\]]{{1,3000}}\]|(?<=\n\n)[ \t_]*"
+    rf"(?:{_ENTRANCE}(?: +(?:the|an?|two|three))?(?=[ _]*[A-Z.])(?:.+\n?)+|\([^()]+\)[._ ]*(?=\n\n|\Z))"
 )
 _LETTERS = re.compile(r"[^\W\d_]+")
 _MAX_SPEECH_CHARS = 6000
@@ -73,6 +83,13 @@ def _omissions(text: str, scene: list[_Turn]) -> Iterator[Edit | Place]:
         edges = turn.start, *(turn.direction or ()), turn.speech
         yield from (Edit(start, end, "\n\n") for start, end in zip(edges[::2], edges[1::2], strict=True))
         yield Place(turn.start, "speaker", turn.name)
+    directions = [turn.direction for turn in scene if turn.direction]
+    directions += [
+        match.span()
+        for match in _DIRECTION.finditer(text, scene[0].start, scene[-1].speech + _MAX_SPEECH_CHARS)
+    ]
+    for start, end in directions:
+        yield from (Place(start, "aside", STAGE_DIRECTION), Place(end, "aside", None))
     if len(text) > (limit := scene[-1].speech + _MAX_SPEECH_CHARS):
         end = text.find("\n\n", scene[-1].speech, limit)
         yield Place(end if end > 0 else limit, "speaker", None)
@@ -88,6 +105,8 @@ def _candidates(text: str) -> Iterator[_Turn]:
         opens_paragraph = not kept or "\n" in above[len(kept) :]
         if gap > 1 and (kept.endswith(",") or NUMBERED.match(text, match.end())):
             continue  # A letter's signature.
+        if not opens_paragraph and _IN_DIRECTION.search(above):
+            continue
         line_above = kept.rpartition("\n")[2]
         is_set_off = bool(
             match["emphasis"]
@@ -163,12 +182,12 @@ def _is_dialogue(text: str, scene: list[_Turn], style: str) -> bool:
     recurring = sum(count for count in counts.values() if count > 1)
     if len(counts) < 2:
         return False
-    if style == "NAME:":
-        return True
     changes = sum(one.name != other.name for one, other in pairwise(scene))
     if 2 * recurring <= len(scene) or 2 * changes < len(scene):
         return False
     if style == "Name.":  # A one-word sentence looks the same, so most paragraphs must have a label.
+        if all(is_ordinary_word(name.lower()) for name in counts) and not any(turn.margin for turn in scene):
+            return bool(_OF_A_PLAY.search(text))
         paragraphs = len(re.findall(r"\n\s*\n", text[scene[0].start : scene[-1].start]))
         return len(scene) >= 4 and 2 * len(scene) > paragraphs + 1
     return True

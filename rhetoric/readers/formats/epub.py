@@ -22,23 +22,38 @@ def extract(archive: Archive, source: str) -> Extract:
     names = [
         _resolve(package_name, item.get("href", ""))
         for item in spine
-        if item is not None and "html" in item.get("media-type", "html") and not _is_navigation(item)
+        if item is not None and _is_markup(item) and not _is_navigation(item)
     ]
     _check_unlocked(archive, names, source)
     archive.check_unpacked_size(names)
-    listed = _contents(archive, package_name, list(items.values()), source)
+    listed, pages = _contents(archive, package_name, list(items.values()), source)
 
     builder = Builder()
+    if others := sum(item is None or not _is_markup(item) for item in spine):
+        builder.unread.append(
+            f"{others} of its {len(spine)} parts are pictures or missing, and were not read"
+        )
     for name in dict.fromkeys(names):
         start, headings = builder.length, len(builder.headings)
         part = f"{source}, {name}"
         page = parse_html(decode(archive.read(name), part, markup=True), part)
         builder.gap(NEW_PARAGRAPH)
-        HtmlWalker(builder, counts_lines=False).walk(page)
+        walker = HtmlWalker(builder, counts_lines=False)
+        walker.pages = pages.get(name, {})
+        if "" in walker.pages:
+            builder.mark("page", walker.pages[""])
+        walker.walk(page)
         if len(builder.headings) == headings and name in listed and builder.length > start:
             level = builder.headings[-1].level if builder.headings else 1
             builder.headings.append(Heading(start, start, listed[name], level))
-    return builder.finish(text_of(package.find("{*}metadata//{*}title")), cites_paragraphs=True)
+    extracted = builder.finish(text_of(package.find("{*}metadata//{*}title")), cites_paragraphs=True)
+    if author := text_of(package.find("{*}metadata//{*}creator")):
+        extracted.facts["author"] = author
+    return extracted
+
+
+def _is_markup(item: Element) -> bool:
+    return any(kind in item.get("media-type", "html") for kind in ("html", "xml"))
 
 
 def _resolve(referrer: str, href: str) -> str:
@@ -57,24 +72,42 @@ def _check_unlocked(archive: Archive, names: list[str], source: str) -> None:
             raise UserError(f"{source}: its text is locked by copy protection; use an unprotected copy")
 
 
-def _contents(archive: Archive, package_name: str, items: list[Element], source: str) -> dict[str, str]:
-    """The first name that the table of contents gives each file, for chapters without a heading."""
+def _contents(
+    archive: Archive, package_name: str, items: list[Element], source: str
+) -> tuple[dict[str, str], dict[str, dict[str | None, int | str]]]:
+    """The first name that the table of contents gives each file, and the page that each id begins."""
     listed: dict[str, str] = {}
+    pages: dict[str, dict[str | None, int | str]] = {}
     for item in items:
         name = _resolve(package_name, item.get("href", ""))
         if name not in archive.names:
             continue
         if _is_navigation(item):
             page = parse_html(decode(archive.read(name), source, markup=True), source)
-            links = [(link.get("href", ""), text_of(link)) for link in page.xpath("(//nav)[1]//a")]
+            chapters, numbers = (
+                [(link.get("href", ""), text_of(link)) for link in page.xpath(path)]
+                for path in (
+                    "(//nav)[1]//a",
+                    "//nav[@*[contains(., 'page-list') or contains(., 'pagelist')]]//a",
+                )
+            )
         elif name.endswith(".ncx"):
-            targets = read_xml_part(archive, name, source).iterfind(".//{*}navPoint/{*}content")
-            links = [
-                (target.get("src", ""), text_of(target.getparent().find("{*}navLabel"))) for target in targets
-            ]
+            root = read_xml_part(archive, name, source)
+            chapters, numbers = (
+                [
+                    (target.get("src", ""), text_of(target.getparent().find("{*}navLabel")))
+                    for target in root.iterfind(f".//{{*}}{kind}/{{*}}content")
+                ]
+                for kind in ("navPoint", "pageTarget")
+            )
         else:
             continue
-        for href, label in links:
+        for href, label in chapters:
             if label:
                 listed.setdefault(_resolve(name, href), label)
-    return listed
+        for href, label in numbers:
+            if number := label.strip("{}[] "):
+                pages.setdefault(_resolve(name, href), {})[unquote(urldefrag(href).fragment)] = (
+                    int(number) if number.isdecimal() and len(number) < 9 else number
+                )
+    return listed, pages

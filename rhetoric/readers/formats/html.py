@@ -1,18 +1,20 @@
 """HTML and XHTML: the text that a browser shows, less navigation and the marks of notes and pages."""
 
 import re
+from collections.abc import Mapping
 from html import escape
+from types import MappingProxyType
 
 from lxml import etree
 
-from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, Builder, Extract
-from rhetoric.readers.formats.markup import Element, Role, Walker, check_depth, check_tags, text_of
+from rhetoric.readers.extract import NEW_PARAGRAPH, NO_GAP, Builder, Extract, is_initial
+from rhetoric.readers.formats.markup import NOTE_MARK, Element, Role, Walker, check_depth, check_tags, text_of
 
-_UNSHOWN = "title script style noscript template nav svg math iframe object select button del"
+_UNSHOWN = "title script style noscript template nav math iframe object select button del"
 _ROLES = {
     name: role
     for role, names in {
-        Role.SKIP: f"{_UNSHOWN} rt rp",
+        Role.SKIP: f"{_UNSHOWN} rt rp desc",
         Role.BLOCK: "p div section article main header footer blockquote aside figure figcaption address hr "
         "ul ol dl li dt dd table tr td th caption center details summary fieldset legend",
         Role.VERBATIM: "pre xmp listing",
@@ -26,7 +28,8 @@ _BY_KIND = {
     for role, kinds in {
         Role.SKIP: "toc doc-toc navigation landmarks page-list colophon imprint copyright-page "
         "pg-boilerplate mw-editsection running-head tnote transnote",
-        Role.ASIDE: "sidenote marginnote footnote",
+        Role.ASIDE: "sidenote marginnote footnote doc-footnote endnote doc-endnote",
+        Role.DIRECTION: "z3998:stage-direction stage-direction stagedir",
         Role.LINE: "line verse l i0 i1 i2 i3 i4 i6 i8",
     }.items()
     for kind in kinds.split()
@@ -51,8 +54,9 @@ _MAX_MARK_CHARS = 20  # A longer one was left unclosed, or is the paragraph that
 _SPEAKERS = frozenset({"speaker", "z3998:persona"})
 _MAX_FURNITURE_CHARS = 400
 _PAGE_NUMBER = re.compile(r"\d+|(?<![a-z])[ivxlc]+(?![a-z])", re.IGNORECASE)
-_HIDDEN = re.compile(r"display\s*:\s*none", re.IGNORECASE)
-_NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡])[\])]?")
+_HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
+_RAISED = re.compile(r"\bsup(?:er(?:script)?)?\b", re.IGNORECASE)
+_DROPPED = re.compile(r"drop|initial|\bcap\b|firstletter|float", re.IGNORECASE)
 # Only an XML parser takes <title/> as closed, or reads CDATA.
 _SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link)\b)(\w++)([^<>]*+)(?<=/)>", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[).)*?)\]\]>", re.DOTALL)
@@ -63,7 +67,10 @@ _DOCUMENT_END = re.compile(r"</(?:body|html)>", re.IGNORECASE)
 def extract(text: str, source: str) -> Extract:
     root, builder = parse_html(text, source), Builder()
     HtmlWalker(builder).walk(root)
-    return builder.finish(text_of(root.find("head/title")))
+    extracted = builder.finish(text_of(root.find("head/title")))
+    if author := root.xpath("string(head/meta[@name='author']/@content)"):
+        extracted.facts = {"author": str(author)}
+    return extracted
 
 
 def parse_html(text: str, source: str) -> Element:
@@ -89,6 +96,10 @@ def _without_unclosed(text: str) -> str:
 
 
 class HtmlWalker(Walker):
+    """`pages` has the page that begins at each id that a list of pages names."""
+
+    pages: Mapping[str | None, int | str] = MappingProxyType({})
+
     def enter(self, element: Element, name: str) -> Role:
         role = _ROLES.get(name, Role.INLINE)
         if name == "br":
@@ -96,12 +107,15 @@ class HtmlWalker(Walker):
             previous = element.getprevious()
             if previous is not None and previous.tag == "br" and not (previous.tail or "").strip():
                 return Role.BLOCK
-            self.builder.gap(NEW_LINE)
+            self.builder.break_line()
         elif role is Role.HEADING:
             self.heading_level = int(name[1])
-        elif (
-            (name == "sup" or (name == "a" and "#" in element.get("href", ""))) and _is_note_mark(element)
-        ) or (name in ("header", "footer") and _is_site_furniture(element)):
+        elif name == "img" and is_initial(letter := element.get("alt", "").strip(), _text_after(element)):
+            self.add(letter, element)
+            return Role.INITIAL
+        elif name == "frame":
+            self.builder.unread.append(f"its frame {element.get('src', '')} was not read; give that file too")
+        elif _is_note_mark(element, name) or (name in ("header", "footer") and _is_site_furniture(element)):
             return Role.SKIP
         return self._by_attributes(element, name, role) if element.attrib and role is not Role.SKIP else role
 
@@ -110,6 +124,13 @@ class HtmlWalker(Walker):
         if name in ("html", "body"):
             return role
         kinds = f"{get('class', '')} {get('role', '')} {get('epub:type', '')}".lower().split()
+        if page := self.pages.get(get("id") or get("name")):
+            self.builder.mark("page", page)
+        if _DROPPED.search(f"{kinds} {get('style', '')}") and is_initial(
+            text_of(element), _text_after(element)
+        ):
+            self.builder.gap(NEW_PARAGRAPH if role is Role.BLOCK else NO_GAP)
+            return Role.INITIAL
         is_page = not _PAGE_MARKS.isdisjoint(kinds)
         if (is_page or not _OTHER_MARKS.isdisjoint(kinds)) and len(
             label := text_of(element)
@@ -124,18 +145,24 @@ class HtmlWalker(Walker):
             self.builder.mark("speaker", text_of(element).rstrip(".: "))
             return Role.SKIP
         for kind in kinds:
-            if (by_kind := _BY_KIND.get(kind)) and not (by_kind is Role.ASIDE and role is Role.BLOCK):
+            if by_kind := _BY_KIND.get(kind):
                 return by_kind
         return role
 
 
-def _is_note_mark(element: Element) -> bool:
+def _is_note_mark(element: Element, name: str) -> bool:
     """A linked or raised number. One that is a whole heading is a chapter's, not a note's."""
-    parent = element.getparent()
-    label = text_of(element)
-    return bool(_NOTE_MARK.fullmatch(label)) and not (
-        _ROLES.get(parent.tag) is Role.HEADING and not parent.text
-    )
+    is_link = name == "a" and "#" in element.get("href", "")
+    if not (is_link or name == "sup" or (name == "span" and _RAISED.search(" ".join(element.values())))):
+        return False
+    parent, label = element.getparent(), text_of(element)
+    is_lettered = len(label) == 1 and name == "sup" and element.find("a[@href]") is not None
+    is_heading = _ROLES.get(parent.tag) is Role.HEADING and not parent.text
+    return bool(is_lettered or NOTE_MARK.fullmatch(label)) and not is_heading
+
+
+def _text_after(element: Element) -> str:
+    return "".join(element.xpath("following::text()[normalize-space()][1]"))
 
 
 def _is_site_furniture(element: Element) -> bool:
@@ -151,6 +178,15 @@ def _is_site_furniture(element: Element) -> bool:
 
 def _opens_its_block(element: Element) -> bool:
     """Names in stage directions carry the same class as the labels of speeches."""
-    if _ROLES.get(element.tag) in (Role.BLOCK, Role.HEADING):
-        return True
-    return element.getprevious() is None and not (element.getparent().text or "").strip()
+    while (
+        _ROLES.get(element.tag) not in (Role.BLOCK, Role.HEADING)
+        and (parent := element.getparent()) is not None
+    ):
+        if (
+            element.getprevious() is not None
+            or (parent.text or "").strip()
+            or "stage" in " ".join(parent.values())
+        ):
+            return False
+        element = parent
+    return True

@@ -18,10 +18,26 @@ _TITLE = re.compile(r"^title[ \t]*[:=](.+)", re.MULTILINE | re.IGNORECASE)
 _ATTRIBUTES = re.compile(r"\{[#.][^{}\n]{1,80}\}$", re.MULTILINE)  # Pandoc's, after a heading.
 # The renderer drops a footnote that nothing cites, or whose number was used before. As list items, all stay.
 _NOTE = re.compile(r"^ {0,3}\[\^[^\s\[\]]+\]:[ \t]*", re.MULTILINE)
-_NOTE_MARK = re.compile(r"\[\^[^\s\[\]]+\]")
+_NOTE_MARK = re.compile(r"\[\^[^\s\[\]]+\]|\^\d{1,3}\^")
+_INLINE_NOTE = re.compile(r"\^\[([^\[\]]{1,5000})\]")  # Pandoc's.
 # "Unsafe" keeps inline HTML, which can hold text. It is parsed here and never shown.
 _OPTIONS = Options.CMARK_OPT_SOURCEPOS | Options.CMARK_OPT_UNSAFE
-_NOT_CODE = ("", "text", "txt", "plain", "plaintext", "verse", "poem", "poetry")
+_DOUBLE_TILDES_ONLY = 1 << 14  # "~5 days, for 2~3 weeks" strikes nothing out.
+_PROGRAM_CODE = re.compile(
+    r"language-(?:py(?:thon)?|r|js|javascript|ts|typescript|c|cpp|c\+\+|java|go|rust|ruby|perl|php|sql|sh|bash"
+    r"|shell|console|json|ya?ml|toml|xml|html|css|latex|tex|diff|julia|mermaid)",
+    re.IGNORECASE,
+)
+_ELEMENTS = (
+    "a|abbr|aside|b|blockquote|center|cite|code|del|details|div|em|figcaption|figure|font|h[1-6]|i|ins|kbd|li|mark"
+    "|ol|p|pre|q|s|script|section|small|span|strong|style|sub|summary|sup|table|tbody|td|th|thead|tr|u|ul|br|hr|img"
+)
+_TAG = re.compile(
+    rf"""<(/?)({_ELEMENTS})(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*\s*/?>""", re.IGNORECASE
+)
+# A fence has at most one word after it. "~~~ Part One ~~~" is an ornament, and would swallow the rest.
+_ORNAMENT = re.compile(r"^( {0,3})(?=~~~+[ \t]*[^\s~{]+[ \t]+[^\s{=]+(?:\s|$))", re.MULTILINE)
+_KEPT_BRACKET, _NOT_A_FENCE = "\ufdd0", "\ufdd1"  # Unicode sets these aside for a program's own use.
 
 
 def extract(text: str, source: str) -> Extract:
@@ -29,11 +45,34 @@ def extract(text: str, source: str) -> Extract:
     if front := _FRONT_MATTER.match(text):
         text = "\n" * front[0].count("\n") + text[front.end() :]
         title = (named := _TITLE.search(front[2])) and named[1].strip(" \t\"'")
+    text = _INLINE_NOTE.sub(r'<span class="footnote">\1</span>', text)
     text = _NOTE_MARK.sub("", _NOTE.sub("- ", _ATTRIBUTES.sub("", text)))
-    page = cmarkgfm.markdown_to_html_with_extensions(text, _OPTIONS, ["table", "strikethrough"])
+    text = _ORNAMENT.sub(rf"\1{_NOT_A_FENCE}", _with_brackets_kept(text))
+    page = cmarkgfm.markdown_to_html_with_extensions(
+        text, _OPTIONS | _DOUBLE_TILDES_ONLY, ["table", "strikethrough"]
+    )
+    page = page.replace(_KEPT_BRACKET, "&lt;").replace(_NOT_A_FENCE, "")
     builder = Builder()
     _MarkdownWalker(builder, text.split("\n")).walk(parse_html(page, source))
     return builder.finish(title)
+
+
+def _with_brackets_kept(text: str) -> str:
+    """An angle bracket opens markup only in a comment, an address, or a real tag, closed if need be."""
+    closed = {"br", "hr", "img"} | {tag[2].lower() for tag in _TAG.finditer(text) if tag[1]}
+    last_comment_end = text.rfind("-->")
+
+    def kept(bracket: re.Match[str]) -> str:
+        at = bracket.start()
+        tag = _TAG.match(text, at)
+        is_markup = (
+            (tag and tag[2].lower() in closed)
+            or text.startswith(("<http:", "<https:"), at)
+            or text.endswith("](", 0, at)
+        )
+        return "<" if is_markup or (text.startswith("<!--", at) and at < last_comment_end) else _KEPT_BRACKET
+
+    return re.sub("<", kept, text)
 
 
 class _MarkdownWalker(HtmlWalker):
@@ -42,7 +81,7 @@ class _MarkdownWalker(HtmlWalker):
         self._lines = lines
 
     def enter(self, element: Element, name: str) -> Role:
-        if name == "code" and element.get("class", "").removeprefix("language-") not in _NOT_CODE:
+        if name == "code" and _PROGRAM_CODE.fullmatch(element.get("class", "")):
             return Role.SKIP
         return super().enter(element, name)
 

@@ -11,8 +11,12 @@ from rhetoric.errors import UserError
 from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, SPACE, Builder
 from rhetoric.system.decoding import decode
 from rhetoric.system.limits import MAX_NESTING, MAX_TAGS, Archive
+from rhetoric.text.locations import STAGE_DIRECTION
 
 Element = Any
+
+# The number or sign of a note, or of several.
+NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡§]{1,3})[\])]?")
 
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([^\W\d][\w.:-]*;)")
 _DECLARATIONS = re.compile(r"<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)
@@ -82,6 +86,8 @@ class Role(Enum):
     VERBATIM = auto()  # A block whose blank lines part paragraphs.
     HEADING = auto()
     ASIDE = auto()  # Real text that would break up a sentence, such as a footnote: it follows its paragraph.
+    DIRECTION = auto()  # A stage direction: an aside too.
+    INITIAL = auto()  # A drop capital, which belongs to the word after it.
     SKIP = auto()
 
 
@@ -100,7 +106,7 @@ class Walker:
     def __init__(self, builder: Builder, *, counts_lines: bool = True) -> None:
         self.builder = builder
         self.heading_level = 1
-        self.asides: list[Element] = []
+        self.asides: list[tuple[Element, Role]] = []
         self._counts_lines = counts_lines
         self._line = 1
         self._verbatim = 0
@@ -133,12 +139,12 @@ class Walker:
                 self._line = self.line_of(element) or self._line
                 name = local_name(element)
                 role = Role.BLOCK if is_aside and element is root else self.enter(element, name)
-                if role is Role.ASIDE:
+                if role in (Role.ASIDE, Role.DIRECTION):
                     # Within an aside there is no sentence of the main text to keep whole.
+                    self.asides += [] if is_aside else [(element, role)]
                     role = Role.BLOCK if is_aside else Role.SKIP
-                    self.asides += [] if is_aside else [element]
                     if not is_aside and self.builder.is_between_paragraphs:
-                        self._read_asides()
+                        self._read_asides(unless_in_sentence=True)
                 opened.append((role, name, self.builder.bookmark()))
                 self._open(element, role, events)
                 continue
@@ -157,7 +163,9 @@ class Walker:
             if self._counts_lines:
                 self._line += etree.tostring(element, with_tail=False).count(b"\n")
             return
-        if role is not Role.INLINE:
+        if role is Role.LINE:
+            self.builder.break_line()
+        elif role in _GAP:
             self.builder.gap(_GAP[role])
             self._verbatim += role is Role.VERBATIM
         self.add(element.text, element)
@@ -167,17 +175,27 @@ class Walker:
     ) -> None:
         if role is Role.SKIP:
             return
-        if role is not Role.INLINE:
+        if role is Role.INITIAL:
+            self.builder.close_up()
+        elif role in _GAP:
             self.builder.gap(_GAP[role])
             self._verbatim -= role is Role.VERBATIM
             if role is Role.HEADING and not is_aside:
                 self.builder.heading_since(since, self.heading_level)
             if _GAP[role] == NEW_PARAGRAPH and not is_aside:
-                self._read_asides()
+                self._read_asides(unless_in_sentence=role is not Role.HEADING)
         self.leave(element, name)
 
-    def _read_asides(self) -> None:
+    def _read_asides(self, *, unless_in_sentence: bool = False) -> None:
+        """A note waits for the sentence that a page cut in two. A stage direction keeps to its speech."""
+        if not self.asides or (
+            unless_in_sentence and self.asides[-1][1] is Role.ASIDE and self.builder.is_in_sentence
+        ):
+            return
         line = self._line
         while self.asides:
-            self.walk(self.asides.pop(0), is_aside=True)
+            element, role = self.asides.pop(0)
+            self.builder.mark("aside", STAGE_DIRECTION if role is Role.DIRECTION else "note")
+            self.walk(element, is_aside=True)
+        self.builder.mark("aside", None)
         self._line = line

@@ -1,22 +1,24 @@
 """TEI P4 and P5: the reading text, with its divisions, speakers, pages and verse lines. Also other XML."""
 
+import re
 from collections import Counter
 
 from rhetoric.readers.conventions.headings import KIND_OF_DIVISION
 from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, SPACE, Builder, Extract, Heading
-from rhetoric.readers.formats.markup import Element, Role, Walker, local_name, parse_xml, text_of
+from rhetoric.readers.formats.markup import NOTE_MARK, Element, Role, Walker, local_name, parse_xml, text_of
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
 _DIVISIONS = frozenset({"div", *(f"div{depth}" for depth in range(8))})
 _ROLES = {
     name: role
     for role, names in {
-        Role.SKIP: "teiheader facsimile standoff fw castlist del figdesc desc index gap interp interpgrp "
+        Role.SKIP: "teiheader facsimile standoff fw castlist del figdesc desc index interp interpgrp "
         "witdetail listperson binaryobject metamark docimprint",
         Role.BLOCK: "tei tei.2 text front body back p ab lg sp u head item row cell opener closer trailer "
         "epigraph argument byline dateline salute signed titlepart docauthor list table",
         Role.LINE: "l line",
-        Role.ASIDE: "note stage figure",
+        Role.ASIDE: "note figure",
+        Role.DIRECTION: "stage",
     }.items()
     for name in names.split()
 }
@@ -25,6 +27,18 @@ _PREFERRED = {"choice": ("corr", "reg", "expan"), "app": ("lem", "rdg", "rdggrp"
 _EDITORIAL = ("editorial", "editor", "textual", "critical", "commentary", "gloss")
 _NOT_WRITTEN_BY_AUTHOR = ("contents", "toc", "table_of_contents", "table of contents", "imprint")
 _LINE_END_HYPHENS = ("char:EOLhyphen", "char:EOLunhyphen")
+_DATES = (
+    "{*}teiHeader//{*}creation/{*}date",
+    *(f"{{*}}standOff//{{*}}event[@type='{kind}']" for kind in ("written", "premiere", "print")),
+    *(
+        f"{{*}}teiHeader//{{*}}date[@type='{kind}']"
+        for kind in ("creation_date", "written", "publication_date")
+    ),
+    # A date in an electronic source is that of its transcription.
+    "{*}teiHeader//{*}sourceDesc/{*}biblStruct//{*}date",
+    "{*}teiHeader//{*}sourceDesc/{*}bibl/{*}date",
+)
+_RAISED = re.compile(r"\bsup", re.IGNORECASE)
 _NESTED_KINDS = ("part", "chapter", "section", "act", "scene")
 
 
@@ -32,7 +46,24 @@ def extract(text: str, source: str) -> Extract:
     root, builder = parse_xml(text, source), Builder()
     walker = _TeiWalker(builder, root)
     walker.walk(root)
-    return builder.finish(_title(root))
+    extracted = builder.finish(_title(root))
+    extracted.facts = _facts(root)
+    return extracted
+
+
+def _facts(root: Element) -> dict[str, str]:
+    """The header's author, and the year in which the work was written, or failing that printed."""
+    author = root.find("{*}teiHeader/{*}fileDesc/{*}titleStmt/{*}author")
+    name = None if author is None else author.find("{*}persName")
+    dates = [date for path in _DATES for date in root.iterfind(path)]
+    years = (re.search(r"\d{4}", " ".join([*date.values(), text_of(date)])) for date in dates)
+    words = (
+        " ".join(" ".join((author if name is None else name).itertext()).split())
+        if author is not None
+        else ""
+    )
+    facts = {"author": words, "date": next((year[0] for year in years if year), "")}
+    return {kind: fact for kind, fact in facts.items() if fact}
 
 
 def _title(root: Element) -> str:
@@ -53,7 +84,7 @@ class _TeiWalker(Walker):
         self._open_kinds: list[str | None] = []
         self._counts: Counter[tuple[Element, str]] = Counter()
         self._text_holder: Element | None = None
-        self._closes_up = False
+        self._called: dict[str, str] = {}
         self._verse = 0
 
     def enter(self, element: Element, name: str) -> Role:
@@ -62,7 +93,18 @@ class _TeiWalker(Walker):
             role = None
         if self._is_rejected_reading(element, name) or role is Role.SKIP:
             return Role.SKIP
-        if name in _DIVISIONS:
+        if name == "gap" and self._is_tei:
+            self.builder.add(_gap_text(element))
+            return Role.SKIP
+        if name == "include" and "XInclude" in element.tag:
+            self.builder.unread.append(
+                f"it includes {get('href', 'another file')}, which was not read; give that file too"
+            )
+            return Role.SKIP
+        is_raised = name == "sup" or (name == "hi" and _RAISED.search(" ".join(element.values())))
+        if (is_raised or (name == "ref" and get("target"))) and NOTE_MARK.fullmatch(text_of(element)):
+            return Role.SKIP
+        if _is_division(element, name):
             if get("type", "").lower() in _NOT_WRITTEN_BY_AUTHOR:
                 return Role.SKIP
             self._enter_division(element)
@@ -73,12 +115,12 @@ class _TeiWalker(Walker):
             self.builder.mark("speaker", get("name"))
         elif name == "speaker":
             self.builder.gap(NEW_PARAGRAPH)
-            self.builder.mark("speaker", _reading_text(element).rstrip(".,: ") or None)
-            self.asides += element.iter("{*}stage")
+            if not element.getparent().get("who"):
+                self.builder.mark("speaker", _label(element) or None)
+            self.asides += [(stage, Role.DIRECTION) for stage in element.iter("{*}stage")]
             return Role.SKIP
         if name in ("sp", "u"):
-            who = [reference.lstrip("#") for reference in get("who", "").split()]
-            self.builder.mark("speaker", " and ".join(self._names.get(one) or one for one in who) or None)
+            self.builder.mark("speaker", self._speaker(element))
         elif name == "l":
             self._enter_verse_line(element)
         elif name == "note" and (get("type", "").lower() in _EDITORIAL or _is_an_editors(get("resp", ""))):
@@ -108,21 +150,24 @@ class _TeiWalker(Walker):
             self._text_holder = None
         if name in ("sp", "u"):
             self.builder.mark("speaker", None)
-        elif name == "l":
+        elif name in ("l", "p", "ab"):
             self.builder.mark("verse", None)
-        elif name in _DIVISIONS and self._open_kinds and (kind := self._open_kinds.pop()):
+        elif _is_division(element, name) and self._open_kinds and (kind := self._open_kinds.pop()):
             self.builder.mark(kind, None)
 
     def add(self, text: str | None, parent: Element) -> None:
         if text and local_name(parent) in ("choice", "subst", "app") and text.isspace():
             self.skip_lines(text)  # The layout of the XML, which may fall inside a word.
             return
-        if text and self._closes_up:
-            words = text.lstrip()
-            self.skip_lines(text[: len(text) - len(words)])
-            self.builder.close_up()
-            text, self._closes_up = words, not words
         super().add(text, parent)
+
+    def _speaker(self, speech: Element) -> str | None:
+        """One `who` is one person, whatever the labels: named as in the cast, or else by the first label."""
+        who, label = speech.get("who", "").replace("#", "").split(), _label(speech.find("{*}speaker"))
+        if len(who) == 1 and label:
+            self._called.setdefault(who[0], label)
+        names = [self._names.get(one) or self._called.get(one) or one for one in who]
+        return (" and ".join(names) if len(names) <= 2 or not label else label) or None
 
     def _is_rejected_reading(self, element: Element, name: str) -> bool:
         parent = element.getparent()
@@ -140,6 +185,7 @@ class _TeiWalker(Walker):
         type_name, number = element.get("type", "").lower(), element.get("n", "")
         head = _reading_text(element.find("{*}head"))
         self._verse = 0
+        self.builder.mark("verse", None)
         if not self._has_typed_divisions:  # Then their headings and depths say what they are, as in HTML.
             self._open_kinds.append(None)
             if name := head or (number and f"{type_name.capitalize()} {number}".strip()):
@@ -148,14 +194,16 @@ class _TeiWalker(Walker):
             return
         self._counts[element.getparent(), type_name] += 1
         kind = KIND_OF_DIVISION.get(type_name)
-        if kind in self._open_kinds or kind is None:
+        if kind is None and not (head or number) and self._is_volume(element):
+            kind = "volume"
+        elif kind in self._open_kinds or kind is None:
             below = [kind for kind in ("chapter", "section") if kind not in self._open_kinds]
             kind = below[0] if below and (head or number) and "act" not in self._open_kinds else None
         if kind in ("act", "scene"):
             name = number or head
         else:
             name = head or (
-                number if type_name in (kind, "") else f"{type_name.capitalize()} {number}".strip()
+                f"{type_name.capitalize()} {number}" if number and type_name not in (kind, "") else number
             )
         if kind and not name:
             name = str(self._counts[element.getparent(), type_name])
@@ -163,16 +211,33 @@ class _TeiWalker(Walker):
         if kind:
             self.builder.mark(kind, name)
 
+    def _is_volume(self, element: Element) -> bool:
+        """One of several nameless divisions that each hold their own chapters or books."""
+
+        def holds_chapters(division: Element) -> bool:
+            kinds = (
+                KIND_OF_DIVISION.get(inner.get("type", "").lower()) for inner in division.iterdescendants()
+            )
+            return not {"part", "chapter", "act"}.isdisjoint(kinds)
+
+        if "volume" in self._open_kinds or not holds_chapters(element):
+            return False
+        return any(
+            holds_chapters(other)
+            for other in element.getparent().iterchildren(element.tag)
+            if other is not element
+        )
+
     def _enter_milestone(self, element: Element, name: str) -> Role:
         get, number = element.get, element.get("n")
         if number and (name == "pb" or get("unit") == "page"):
             self.builder.mark("page", int(number) if number.isdecimal() and len(number) < 9 else number)
-        elif number and get("unit") in ("ftln", "line"):
-            self.builder.mark("verse", number)
+        elif number and (name == "lb" or get("unit") in ("ftln", "line")):
+            self.builder.mark("verse", int(number) if number.isdecimal() and len(number) < 9 else number)
         elif number and get("unit") in _NESTED_KINDS:
             self.builder.mark(get("unit"), number)
         if get("break") == "no" or get("ref") in _LINE_END_HYPHENS:
-            self._closes_up = True
+            self.builder.close_up()
             self.builder.drop_last("-¬\xad")
             return Role.SKIP
         if name in ("lb", "cb") or (name == "pb" and self.builder.ends_with("-¬.,;:")):
@@ -197,6 +262,23 @@ def _reading_text(element: Element | None) -> str:
         ".//text()[not(ancestor::*[local-name() = 'note' or local-name() = 'fw' or local-name() = 'stage'])]"
     )
     return " ".join("".join(pieces).split())
+
+
+def _is_division(element: Element, name: str) -> bool:
+    return name in _DIVISIONS or (name == "text" and bool(element.xpath("parent::*[local-name() = 'group']")))
+
+
+def _label(speaker: Element | None) -> str:
+    return _reading_text(speaker).rstrip(".,: ")
+
+
+def _gap_text(gap: Element) -> str:
+    """A dot for each illegible letter, so that what is left is not taken for another word."""
+    count = re.search(r"\d+", gap.get("extent", "") + gap.get("quantity", ""))
+    if re.search("letter|char", " ".join(gap.values())) or "•" in text_of(gap):
+        return "•" * min(int(count[0][:3]) if count else 1, 20)
+    before = gap.getparent().text if gap.getprevious() is None else gap.getprevious().tail
+    return "•" if (before or "")[-1:].isalpha() and (gap.tail or "")[:1].isalpha() else " […] "
 
 
 def _is_an_editors(responsibility: str) -> bool:

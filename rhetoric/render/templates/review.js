@@ -1,10 +1,5 @@
-"use strict";
-
-const byId = (id) => document.getElementById(id);
-const data = JSON.parse(byId("data").textContent);
 const VERDICT_KEYS = { t: "true", b: "borderline", f: "false", d: "duplicate", u: "" };
-const STORAGE = "rhetoric:1";
-const READER_KEY = `${STORAGE}:${data.name}:reader`;
+const FILTERS = ["search", "by-label", "by-figure", "by-work", "by-relation", "by-score", "order"];
 
 // Searching ignores case, accents and the style of quotes.
 const fold = (text) =>
@@ -13,8 +8,9 @@ const fold = (text) =>
 const hits = [...document.querySelectorAll("article")].map((card, index) => ({
   card,
   row: data.rows[index],
+  given: data.given[index],
   work: Number(card.dataset.work),
-  dot: byId(`dot-${index + 1}`),
+  dot: byId(`dot-${index + 1}`) ?? document.createElement("a"), // Only hits are drawn.
   haystack: fold(`${data.rows[index].text} ${card.querySelector("cite").textContent} ${data.rows[index].source}`),
   label: "",
   note: "",
@@ -23,50 +19,22 @@ const hitOfCard = new Map(hits.map((hit) => [hit.card, hit]));
 let ordered = hits;
 let current = null;
 let undoable = [];
-let unsaved = false;
-
-// What the browser would not store lasts here until the page closes.
-const unstored = new Map();
-
-function stored(key) {
-  if (unstored.has(key)) return unstored.get(key);
-  try {
-    return JSON.parse(localStorage.getItem(key));
-  } catch {
-    return null;
-  }
-}
-
-function store(key, value) {
-  try {
-    localStorage.setItem(key, JSON.stringify(value));
-    unstored.delete(key);
-  } catch {
-    unstored.set(key, value);
-    unsaved = true;
-    byId("no-storage").hidden = false;
-  }
-}
-
-// One entry a hit, so that two tabs never overwrite each other's work.
-const keysOf = (hit) =>
-  hit.card.dataset.keys.split(" ").map((key) => `${STORAGE}:${hit.row.figure}:${byId("reader").value}:${key}`);
-const isFirstReader = () => byId("reader").value === "1";
+let readers = allReaders();
+let reader = firstReader(readers, hits);
+let justLabelled = null;
+let isTypingInMenu = false;
 
 function loadLabels() {
   for (const hit of hits) {
-    // Of a label in the browser and one that came with the page, the later stands.
-    const kept = keysOf(hit).map(stored).find(Boolean);
-    const given = isFirstReader() && hit.row.label ? hit.row : null;
-    const { label = "", note = "" } = (given && !(kept?.time > data.labelledAt) ? given : kept) ?? {};
-    if (label !== hit.label || note !== hit.note) show(Object.assign(hit, { label, note }));
+    const { label = "", note = "", time = 0 } = labelOf(hit, reader);
+    show(Object.assign(hit, { label, note, time }));
   }
   filter();
 }
 
 function change(hit, fields) {
-  Object.assign(hit, fields);
-  store(keysOf(hit)[0], { label: hit.label, note: hit.note, time: Math.max(Date.now(), data.labelledAt + 1) });
+  Object.assign(hit, fields, { time: Math.max(Date.now(), hit.time + 1) });
+  store(keysOf(hit, reader)[0], { label: hit.label, note: hit.note, time: hit.time });
   show(hit);
 }
 
@@ -91,6 +59,13 @@ function show(hit) {
   }
   const note = hit.card.querySelector(".note");
   if (note.value !== hit.note) note.value = hit.note;
+  // Other readers are shown only where their files came with the page.
+  const others = readers.filter((who) => who.id !== reader.id && hit.given.some((label) => owns(who, label)));
+  const views = others.map((who) => ({ ...labelOf(hit, who), who }));
+  hit.verdicts = new Set([hit, ...views].map(({ label }) => label).filter(Boolean));
+  hit.card.dataset.disputed = hit.verdicts.size > 1;
+  const said = views.map(({ who, label, note }) => `${nameOf(who)}: ${[label, note].filter(Boolean).join(", ")}`);
+  hit.card.querySelector(".others").textContent = (hit.verdicts.size > 1 ? "Disputed. " : "") + said.join("; ");
   const printed = [hit.label && `Labelled ${hit.label}.`, hit.note];
   hit.card.querySelector(".printed").textContent = printed.join(" ").trim();
 }
@@ -100,13 +75,13 @@ function filter() {
   const terms = [...fold(byId("search").value).matchAll(/"([^"]+)"?|[^\s"]+/g)].map((term) => term[1] ?? term[0]);
   const menus = ["label", "figure", "work", "relation", "score"];
   const [label, figure, work, relation, strength] = menus.map((id) => byId(`by-${id}`).value);
-  const confirmed = data.confirmedElsewhere.map((count) => (isFirstReader() ? count : 0));
+  const confirmed = [...data.confirmedElsewhere];
   let shown = 0;
   let labelled = 0;
   for (const hit of hits) {
     const { dataset } = hit.card;
     const matches =
-      (label === "any" || hit.label === label) &&
+      (label === "any" || hit.label === label || (label === "disputed" && hit.verdicts.size > 1)) &&
       (!figure || hit.row.figure === figure) &&
       (!work || dataset.work === work) &&
       (!relation || dataset.relation === relation) &&
@@ -115,11 +90,14 @@ function filter() {
     if (hit.card.hidden === matches) hit.card.hidden = hit.dot.hidden = !matches;
     shown += matches;
     labelled += hit.label !== "";
-    confirmed[dataset.row] += hit.label === "true";
+    confirmed[dataset.row] += hit.verdicts.size === 1 && hit.verdicts.has("true");
   }
   document.querySelectorAll(".confirmed").forEach((cell, index) => (cell.textContent = confirmed[index]));
   const showing = shown < hits.length ? `, ${shown} shown` : "";
   byId("progress").textContent = `${labelled} of ${hits.length} labelled${showing}`;
+  const chosen = FILTERS.map(byId).filter((tool) => tool.selectedIndex > 0 || (tool.id === "search" && tool.value));
+  const names = chosen.map((tool) => tool.selectedOptions?.[0].text ?? `“${tool.value}”`);
+  byId("printout").textContent = `Reader: ${nameOf(reader)}. Showing ${names.join(", ") || "all"}: ${shown} of ${hits.length}.`;
   byId("nothing").hidden = shown > 0 || !hits.length;
 }
 
@@ -134,6 +112,7 @@ function select(hit, { scroll = true } = {}) {
   for (const element of [current?.card, current?.dot]) element?.classList.remove("current");
   for (const element of [hit.card, hit.dot]) element.classList.add("current");
   current = hit;
+  justLabelled = null;
   if (scroll) {
     hit.card.focus({ preventScroll: true });
     hit.card.scrollIntoView({ block: "nearest" });
@@ -149,6 +128,13 @@ function neighbour(step) {
 
 const firstShown = () => ordered.find((hit) => !hit.card.hidden);
 
+// Whether some of the passage can be seen, clear of the tools.
+function isOnScreen(hit) {
+  if (!hit || hit.card.hidden) return false;
+  const { top, bottom } = hit.card.querySelector("blockquote").getBoundingClientRect();
+  return bottom > Math.max(byId("tools").getBoundingClientRect().bottom, 0) && top < innerHeight;
+}
+
 function csvCell(value) {
   // The apostrophe keeps a spreadsheet from running a passage as a formula.
   const text = typeof value === "string" && /^ *[=+\-@\t\r]/.test(value) ? `'${value}` : String(value ?? "");
@@ -156,12 +142,18 @@ function csvCell(value) {
 }
 
 function save() {
-  const rows = hits.filter((hit) => hit.label || hit.note).map(({ row, label, note }) => ({ ...row, label, note }));
-  const lines = [...rows, ...(isFirstReader() ? data.unlisted : [])].map((row) => data.columns.map((name) => row[name]));
+  const rows = hits
+    .filter((hit) => hit.label || hit.note)
+    .map(({ row, label, note, time }) => ({ ...row, label, note, labelled_at: time ? new Date(time).toISOString() : "" }));
+  const unlisted = data.unlisted.filter((label) => owns(reader, label));
+  const lines = [...rows, ...unlisted].map((row) => data.columns.map((name) => (name === "reader" ? nameOf(reader) : row[name])));
+  // A file that may lack some of this reader's labels must not take the name of one that has them all.
+  const part = countElsewhere(hits, reader) ? ` only ${lines.length} in ${data.subject}` : "";
+  const name = `${data.name} labels ${nameOf(reader)}${part}`.toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-");
   const csv = [data.columns, ...lines].map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
   const link = document.createElement("a");
   link.href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
-  link.download = `${data.name}-labels${isFirstReader() ? "" : `-reader-${byId("reader").value}`}.csv`;
+  link.download = `${name.slice(0, 150)}.csv`;
   link.click();
   unsaved = false;
 }
@@ -177,10 +169,45 @@ async function copyCitation(hit, button) {
   }
 }
 
+function writeNote(hit) {
+  hit.card.hidden = false; // Its new label may have filtered it out.
+  hit.card.querySelector(".note").focus();
+}
+
+function labelAndMoveOn(hit, label) {
+  setLabel(hit, label);
+  if (label) select(neighbour(1) ?? (hit.card.hidden ? neighbour(-1) : null));
+  justLabelled = hit;
+}
+
+function chooseReader(id) {
+  readers = allReaders();
+  reader = readers.find((one) => one.id === id) ?? reader;
+  byId("reader").replaceChildren(...readers.map((one) => new Option(nameOf(one), one.id, false, one.id === reader.id)));
+  byId("rename").hidden = reader.id.startsWith("name:");
+  remember();
+  loadLabels();
+}
+
+function rename() {
+  const name = prompt("Your name, as your labels will carry it:", nameOf(reader))?.trim();
+  if (!name) return;
+  const namesake = readers.find((one) => one.id !== reader.id && one.names.includes(name));
+  if (!namesake) store(`${STORAGE}:names:${reader.id}`, [...reader.names, name], { precious: false });
+  chooseReader((namesake ?? reader).id);
+}
+
+// The tab's history keeps its reader and filters through a reload.
+function remember() {
+  const filters = Object.fromEntries(FILTERS.map((id) => [id, byId(id).value]));
+  history.replaceState({ reader: reader.id, filters }, "");
+}
+
 function onKey(event) {
   if (event.ctrlKey || event.metaKey || event.altKey) return;
   if (event.target.matches("input, select")) {
-    if (event.key === "Escape" || (event.key === "Enter" && event.target.matches("input"))) {
+    isTypingInMenu = true;
+    if (event.key === "Escape" || event.key === "Enter") {
       event.preventDefault();
       event.target.blur();
       select(current?.card.hidden ? firstShown() : current);
@@ -193,13 +220,11 @@ function onKey(event) {
   else if (key === "z") undo();
   else if (key === "s") save();
   else if (key === "/") byId("search").focus();
-  else if (!current || current.card.hidden) return;
-  else if (key === "n") current.card.querySelector(".note").focus();
-  else if (Object.hasOwn(VERDICT_KEYS, key)) {
-    if (event.repeat) return; // A key held down must not label the whole list.
-    setLabel(current, VERDICT_KEYS[key]);
-    if (key !== "u") select(neighbour(1) ?? (current.card.hidden ? neighbour(-1) : null));
-  } else return;
+  else if (key !== "n" && !Object.hasOwn(VERDICT_KEYS, key)) return;
+  else if (key === "n" && justLabelled) writeNote(justLabelled);
+  else if (!isOnScreen(current)) select(ordered.find(isOnScreen) ?? firstShown()); // Nobody labels blind.
+  else if (key === "n") writeNote(current);
+  else if (!event.repeat) labelAndMoveOn(current, VERDICT_KEYS[key]); // A held key must not label the whole list.
   event.preventDefault();
 }
 
@@ -207,7 +232,7 @@ function onClick(event) {
   const hit = hitOfCard.get(event.target.closest("article"));
   const button = event.target.closest("button");
   if (event.target.matches(".strip a")) select(hitOfCard.get(document.querySelector(event.target.hash)));
-  if (!hit) return;
+  if (!hit || (button && event.detail > 1)) return; // A double click is one click.
   select(hit, { scroll: false });
   if (button?.matches(".copy")) copyCitation(hit, button);
   else if (button) setLabel(hit, button.value === hit.label ? "" : button.value);
@@ -216,10 +241,11 @@ function onClick(event) {
 function onToolInput(event) {
   if (event.target.id === "order") sort();
   if (event.target.id === "reader") {
-    store(READER_KEY, event.target.value);
+    store(LAST_READER, event.target.value, { precious: false });
     undoable = [];
-    loadLabels();
+    chooseReader(event.target.value);
   }
+  remember();
   filter();
   if (event.target.id === "order" || !current || current.card.hidden) select(firstShown(), { scroll: false });
 }
@@ -228,8 +254,11 @@ document.addEventListener("keydown", onKey);
 document.addEventListener("click", onClick);
 byId("tools").addEventListener("input", onToolInput);
 byId("tools").addEventListener("submit", (event) => event.preventDefault());
-// A menu that kept the focus would take the next "t" or "f" as a choice.
-byId("tools").addEventListener("change", (event) => event.target.matches("select") && event.target.blur());
+// A menu that kept the focus after a click would take the next "t" as a choice. One that lost it while a name
+// is being typed would let the rest of the name label hits.
+byId("tools").addEventListener("pointerdown", () => (isTypingInMenu = false));
+byId("tools").addEventListener("change", ({ target }) => target.matches("select") && !isTypingInMenu && target.blur());
+byId("rename").addEventListener("click", rename);
 byId("hits").addEventListener("input", ({ target }) => {
   change(hitOfCard.get(target.closest("article")), { note: target.value });
 });
@@ -237,11 +266,15 @@ byId("hits").addEventListener("focusin", ({ target }) => {
   select(hitOfCard.get(target.closest("article")), { scroll: false });
 });
 byId("save").addEventListener("click", save);
-window.addEventListener("storage", loadLabels);
+window.addEventListener("storage", () => chooseReader(reader.id));
 window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 byId("tools").hidden = !hits.length;
-byId("reader").value = stored(READER_KEY) ?? "1";
-loadLabels();
+for (const [id, value] of Object.entries(history.state?.filters ?? {})) {
+  byId(id).value = value;
+  if (byId(id).selectedIndex < 0) byId(id).selectedIndex = 0; // The page has been made again, without that choice.
+}
+if (byId("order").selectedIndex) sort();
+chooseReader(reader.id);
 const linked = hits.find((hit) => `#${hit.card.id}` === location.hash);
-select(linked ?? hits.find((hit) => !hit.label) ?? hits[0], { scroll: !linked && hits.some((hit) => hit.label) });
+select(linked ?? ordered.find((hit) => !hit.label && !hit.card.hidden) ?? firstShown(), { scroll: !linked && hits.some((hit) => hit.label) });

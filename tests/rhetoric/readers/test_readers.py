@@ -12,7 +12,7 @@ from reportlab.pdfgen.canvas import Canvas
 from rhetoric.errors import UserError
 from rhetoric.readers import document_from_bytes, read_document
 from rhetoric.system import limits
-from rhetoric.text.document import describe_location
+from rhetoric.text.locations import describe_location
 
 FIGURE = "We work to rest and rest to work."
 
@@ -200,8 +200,8 @@ def test_directions_beside_a_label_are_kept():
         "ANNA and BORIS. So.\n\nANNA. No."
     )
     assert speeches(play) == [
-        ("ANNA", "[rising] Late?"),
-        ("BORIS", "(with a sour smile)"),
+        (None, "[rising] Late?"),  # Cited from its first word, and nobody speaks a direction.
+        (None, "(with a sour smile)"),
         ("BORIS", "Yes."),
         ("BORIS", "Go."),
         ("ANNA and BORIS", "So."),
@@ -212,9 +212,9 @@ def test_directions_beside_a_label_are_kept():
 @pytest.mark.parametrize(
     ("heading", "cited"),
     [
-        ("ACT II\nSCENE 3. A room in the mill.", "act II, scene 3, line 4"),
-        ("ACT THE THIRD", "ACT THE THIRD, line 3"),
-        ("SECOND ACT", "SECOND ACT, line 3"),
+        ("ACT II\nSCENE 3. A room in the mill.", "act II, scene 3, file line 4"),
+        ("ACT THE THIRD", "ACT THE THIRD, file line 3"),
+        ("SECOND ACT", "SECOND ACT, file line 3"),
     ],
 )
 def test_acts_are_cited_however_they_are_headed(heading, cited):

@@ -1,8 +1,6 @@
 """The review page in a real browser."""
 
-import os
 import re
-import time
 from dataclasses import dataclass
 
 import pytest
@@ -91,7 +89,8 @@ def save(page, path):
     with page.expect_download() as download:
         page.keyboard.press("s")
     download.value.save_as(path)
-    return read_labels(path, [Capitals.figure])
+    save.name = download.value.suggested_filename
+    return read_labels(path, [Capitals.figure], notes=True)
 
 
 def test_hits_are_drawn_explained_and_stay_text(show):
@@ -101,11 +100,12 @@ def test_hits_are_drawn_explained_and_stay_text(show):
     assert first.locator(".passage").inner_text() == LINES["mill.txt"][0]
     assert first.locator(".crossing span").all_inner_texts() == ["KINGS", "FOOLS", "FOOLS", "KINGS"]
     assert first.locator("summary").inner_text() == "For: the words are long. Against: they <b>shout</b>."
-    assert page.locator("#hit-2 cite").inner_text() == "mill.txt, line 3"
+    assert page.locator("#hit-2 cite").inner_text() == "mill.txt, file line 3"
     assert page.locator("#hit-4 .link").get_attribute("aria-label") == "BITTER describes MEMORY"
     assert page.locator("#dot-1").bounding_box()["x"] < page.locator("#dot-2").bounding_box()["x"]
-    page.locator("#dot-3").click()
-    assert page.locator("article.current").get_attribute("id") == "hit-3"
+    assert page.locator(".strip a").count() == 2  # The other two are below the threshold.
+    page.locator("#dot-2").click()
+    assert page.locator("article.current").get_attribute("id") == "hit-2"
 
 
 def test_keyboard_labels_survive_a_reload_and_are_saved(show, tmp_path):
@@ -144,13 +144,78 @@ def test_a_labels_file_is_shown_and_none_of_it_is_lost_on_saving(show, tmp_path)
     path.write_bytes(
         path.read_bytes().replace(b"borderline", b"duplicate")
     )  # Edited later, in a spreadsheet.
-    os.utime(path, (time.time() + 5,) * 2)
     page = show(top=2, labels=read_labels(path, [Capitals.figure]))
     assert labels_on(page) == ["true", "duplicate"]
     page.locator("#hit-1 [value=false]").click()
     page.reload()
     assert page.locator(".confirmed").all_inner_texts() == ["0", "1"]
     assert [label.label for label in save(page, tmp_path / "again.csv")] == ["false", "duplicate", "true"]
+
+
+def test_another_readers_file_stays_his_and_disputes_show(show, tmp_path):
+    page = show()
+    page.on("dialog", lambda dialog: dialog.accept("Ben"))
+    page.click("#rename")
+    page.keyboard.type("ft")
+    his = save(page, tmp_path / "ben.csv")
+    assert {label.reader for label in his} == {"Ben"} and save.name == "chiasmus-labels-ben.csv"
+    page.evaluate("localStorage.clear()")  # From here on it is her browser.
+    page.close()
+    show().keyboard.type("tt")
+    page = show("both.html", labels=his)
+    assert labels_on(page) == ["true", "true", "", ""]
+    assert page.locator(".others:visible").all_inner_texts() == ["Disputed. Ben: false", "Ben: true"]
+    assert page.locator(".confirmed").all_inner_texts() == ["1", "0"]
+    hers = save(page, tmp_path / "hers.csv")
+    assert [label.label for label in hers] == ["true", "true"] and hers[0].reader.startswith("Reader 1 (")
+    page.select_option("#by-label", "disputed")
+    page.reload()
+    assert ranks_on(page) == ["1"]
+
+
+def test_an_older_file_never_hides_a_correction_and_notes_alone_are_kept(show, tmp_path):
+    page = show()
+    page.keyboard.type("tjnask\n")
+    old = save(page, tmp_path / "old.csv")
+    page.locator("#hit-1 [value=false]").click()
+    (tmp_path / "old.csv").touch()
+    assert labels_on(show("again.html", labels=old))[0] == "false"
+    page.evaluate(
+        "Object.keys(localStorage).forEach(key => key.includes(':names:') || localStorage.removeItem(key))"
+    )
+    assert show("third.html", labels=old).locator("#hit-3 .note").input_value() == "ask"
+
+
+def test_a_save_that_lacks_labels_has_another_name(show, tmp_path):
+    (page := show()).keyboard.type("ttt")
+    save(page, tmp_path / "all.csv")
+    whole = save.name
+    assert len(save(show("short.html", top=1), tmp_path / "part.csv")) == 1
+    assert save.name == whole.replace(".csv", "-only-1-in-2-works.csv")
+
+
+def test_a_tab_keeps_its_reader(show):
+    first, second = show("first.html"), show("second.html")
+    second.select_option("#reader", "2")
+    first.reload()
+    assert (first.input_value("#reader"), second.input_value("#reader")) == ("1", "2")
+
+
+def test_keys_and_clicks_label_only_what_the_reader_means(show):
+    page = show()
+    page.set_viewport_size({"width": 1000, "height": 400})
+    page.evaluate("scrollTo(0, document.body.scrollHeight)")
+    page.keyboard.press("f")
+    page.focus("#by-work")
+    page.keyboard.type("forge.txt")
+    assert labels_on(page) == [""] * 4 and ranks_on(page) == ["3", "4"]
+    page.locator("#hit-3 blockquote").click()
+    page.keyboard.type("tnsure\n")
+    assert page.locator("#hit-3 .note").input_value() == "sure"
+    page.select_option("#by-work", "")
+    page.select_option("#by-label", "")
+    page.locator("#hit-1 [value=false]").dblclick()
+    assert labels_on(page) == ["false", "", "true", ""]
 
 
 def test_search_filters_and_order(show):

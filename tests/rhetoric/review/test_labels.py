@@ -12,7 +12,7 @@ from rhetoric.errors import UserError
 from rhetoric.figures import Figure
 from rhetoric.review import labels
 from rhetoric.review.agreement import agreement, cohens_kappa
-from rhetoric.review.anchoring import anchor_labels, labelled_documents
+from rhetoric.review.anchoring import anchor_labels, labelled_documents, names_work
 from rhetoric.review.labels import VERDICTS, passage_cells
 from rhetoric.text.document import Document
 
@@ -165,3 +165,29 @@ def test_a_figure_may_have_one_word_or_twenty_in_any_order(tmp_path_factory, ord
 def test_a_row_that_could_label_two_figures_is_refused(tmp_path):
     with pytest.raises(UserError, match="add a column headed 'figure'"):
         read_labels(save(tmp_path / "a.csv", [HEADER, ROW]), [Figure("one", ("a",)), Figure("other", ("a",))])
+
+
+def written_label(path, source, marked, **more):
+    cells = {"label": "true", "source": source, "marked": marked, **more}
+    path.write_text(",".join(cells) + "\n" + ",".join(cells.values()), "utf-8")
+    return read_labels(path, [Figure("shout", ("word",))])[0]
+
+
+def test_a_name_is_the_same_with_its_accents_apart(tmp_path):
+    assert names_work(written_label(tmp_path / "l.csv", "caf\u00e9.txt", "[[No]]"), "cafe\u0301.txt")
+
+
+def test_labels_stay_with_their_own_folder_wherever_the_command_runs(tmp_path, monkeypatch):
+    for folder in "ab":
+        (tmp_path / "books" / folder).mkdir(parents=True)
+        (tmp_path / "books" / folder / "speech.txt").touch()
+    label = written_label(tmp_path / "l.csv", "a/speech.txt", "[[No]]")
+    monkeypatch.chdir(tmp_path / "books" / "b")
+    assert [names_work(label, source) for source in ("speech.txt", "../a/speech.txt")] == [False, True]
+
+
+def test_a_label_is_found_when_a_spreadsheet_saved_a_long_s_as_a_question_mark(tmp_path):
+    document = Document.from_text("The maſter ſerves the houſe, and the houſe the maſter.")
+    label = written_label(tmp_path / "l.csv", "a.txt", "The [[ma?ter]] [[?erves]] the hou?e and the hou?e")
+    [found], _ = anchor_labels([label], document)
+    assert [document.normal[start:end] for start, end in found.spans] == ["master", "serves"]

@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 from rhetoric.errors import UserError
 from rhetoric.hits import Hit, make_hit
 from rhetoric.readers import document_from_bytes
-from rhetoric.text.document import Document, describe_location
+from rhetoric.text.document import Document
 from rhetoric.text.language import check_english
+from rhetoric.text.locations import describe_location
 from rhetoric.text.rewriting import Edit, rewrite
 
 KING = "“The king’s a fool, and the fool’s a king.”"
@@ -142,11 +143,11 @@ def test_words_are_counted_without_marks():
 def test_locations_read_as_citations():
     assert (
         describe_location({"line": 40, "speaker": "I", "act": "2", "scene": "i"})
-        == "act 2, scene i, I, line 40"
+        == "act 2, scene i, I, file line 40"
     )
     assert describe_location({"line": 9, "chapter": "The Flood", "paragraph": 3}) == "The Flood, paragraph 3"
     assert (
-        describe_location({"line": 9, "page": 2, "printed_page": 88}) == "p. 88, page 2 of the file, line 9"
+        describe_location({"line": 9, "page": 2, "printed_page": 88}) == "p. 88, page 2 of the file"
     )
 
 

@@ -1,5 +1,6 @@
 import openpyxl
 import pytest
+from openpyxl import Workbook
 
 from rhetoric.errors import UserError
 from ssn_jax.data.pair_files import read_labelled_pairs, read_pairs
@@ -66,3 +67,38 @@ def test_bad_rows_are_named(tmp_path, content, message):
     (tmp_path / "pairs.csv").write_text(content)
     with pytest.raises(UserError, match=message):
         read_labelled_pairs(tmp_path / "pairs.csv")
+
+
+@pytest.mark.parametrize("header", ["word,target", "term_a,term_b", "Source,Target", "adjective,thing,rel"])
+def test_a_header_is_never_scored(tmp_path, header):
+    (path := tmp_path / "a.csv").write_text(f"{header}\nbitter,memory\n")
+    assert [pair.phrase for _, pair in read_pairs(path)] == ["bitter memory"]
+
+
+def test_a_missing_column_is_named(tmp_path):
+    (path := tmp_path / "a.csv").write_text("word,relation\nfrosty,adjective\n")
+    with pytest.raises(UserError, match="no column is headed 'noun'"):
+        read_pairs(path)
+
+
+def test_a_workbook_with_pairs_on_two_sheets_is_refused(tmp_path):
+    book = Workbook()
+    for sheet in (book.active, book.create_sheet("More")):
+        sheet.append(["bitter", "memory"])
+    book.save(path := tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match="'More' both hold rows"):
+        read_pairs(path)
+
+
+def test_a_word_is_found_in_its_sentence_by_lemma_or_index_and_the_rest_reported(tmp_path, capsys):
+    rows = [
+        "It shook the market.,",
+        "They shake hands and shake markets.,4",
+        "It rocked the market.,1",
+        "It fell down.,",
+    ]
+    (path := tmp_path / "a.csv").write_text(
+        "label,word,noun,sentence,index\n" + "".join(f"1,shake,market,{row}\n" for row in rows)
+    )
+    assert [pair.span for pair in read_labelled_pairs(path)] == [(3, 8), (21, 26), (3, 9), None]
+    assert "1 sentences do not show their word" in capsys.readouterr().err

@@ -1,0 +1,1 @@
+"""Anaphora, epistrophe, anadiplosis, epizeuxis, polysyndeton and alliteration. `rhetoric.find` finds them."""

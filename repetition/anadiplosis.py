@@ -1,0 +1,141 @@
+"""Anadiplosis: the end of one clause opens the next. A chain of them is one run, of two parts a link."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from repetition.pattern import WORDING, Pattern
+from repetition.runs import MOST_PARTS, Runs
+from repetition.speech import CLAUSE, Speech
+from rhetoric.ranking.features import Features
+from rhetoric.text.arrays import Indices, Mask, running_total
+from rhetoric.text.word_classes import Kind
+
+_MOST_BEFORE, _MOST_AFTER, _MOST_REPEATED = 1, 4, 5
+_MOST_WORDS_BETWEEN_LINKS = 12
+
+
+def _links(speech: Speech) -> tuple[Indices, Indices, Indices]:
+    """At each pause, the nearest words that come back over it: where they stand both times, and how many."""
+    root, edges = speech.root, np.flatnonzero((speech.breaks | speech.among("and but")) & (speech.key >= 0))
+    found = np.zeros((2, len(edges)), int)
+    tries = [(before, after) for before in range(_MOST_BEFORE + 1) for after in range(_MOST_AFTER + 1)]
+    for before, after in sorted(tries, key=sum, reverse=True):
+        end, again = edges - 1 - before, edges + after
+        # A small word counts only right at the pause.
+        weighty = speech.content[end] | (before == 0 and after <= 2)
+        same = (
+            (root[end] == root[again])
+            & (root[end] >= 0)
+            & weighty
+            & (speech.walls[end] == speech.walls[again])
+        )
+        found[:, same] = end[same], again[same]
+    end, again = np.unique(found[:, found[0] > 0], axis=1)
+    size, growing = np.ones(len(end), int), np.ones(len(end), bool)
+    for step in range(1, _MOST_REPEATED):
+        growing &= (
+            (root[end - step] == root[again - step]) & (again - step > end) & ~speech.breaks[again - step + 1]
+        )
+        growing &= (root[end - step] >= 0) & ~speech.breaks[end - step + 1]
+        size += growing
+    return end - size + 1, again - size + 1, size
+
+
+def candidates(speech: Speech) -> Runs:
+    first, second, size = _links(speech)
+    at, sizes = np.stack([first, second], axis=1).ravel(), np.repeat(size, 2)
+    between = first[1:] - (second + size)[:-1]
+    goes_on = (between >= 0) & (between <= _MOST_WORDS_BETWEEN_LINKS) & (np.diff(speech.walls[first]) == 0)
+    goes_on &= np.diff(speech.root[first + size - 1]) != 0
+    opens = np.flatnonzero(np.append(True, ~goes_on)[: len(first)])
+    place = np.arange(len(first)) - opens[np.searchsorted(opens, np.arange(len(first)), "right") - 1]
+    chains = np.append(2 * np.flatnonzero(place % (MOST_PARTS // 2) == 0), len(at))
+    return Runs.join([Runs(speech, at, sizes, edges) for edges in (np.arange(0, len(at) + 1, 2), chains)])
+
+
+FEATURES = Features(WORDING)
+
+
+def _of_links(runs: Runs, values: NDArray) -> NDArray:
+    """The mean over a run's links, from a value for each link's second part."""
+    return 2 * runs.share(values * (np.arange(len(runs.at)) % 2))
+
+
+def _between(runs: Runs, words: Mask) -> Indices:
+    total = running_total(words)
+    return (total[runs.at] - total[runs.at - runs.step + runs.size]).clip(0)
+
+
+@FEATURES.add(1, "the words end their clause")
+def ends_clause(runs: Runs) -> NDArray:
+    return _of_links(runs, runs.speech.breaks[runs.at - runs.step + runs.size])
+
+
+@FEATURES.add(0, "the words are the very first of the next clause")
+def opens_clause(runs: Runs) -> NDArray:
+    return _of_links(runs, runs.speech.breaks[runs.at])
+
+
+@FEATURES.add(-1, "other full words come between")
+def full_words_between(runs: Runs) -> NDArray:
+    return _of_links(runs, _between(runs, runs.speech.content))
+
+
+@FEATURES.add(0, "a conjunction leads to the repeat")
+def conjunction_between(runs: Runs) -> NDArray:
+    return _of_links(runs, _between(runs, runs.speech.among("and but for yet")) > 0)
+
+
+@FEATURES.add(0, "a pronoun or an auxiliary verb comes between, as in a new statement")
+def statement_between(runs: Runs) -> NDArray:
+    return _of_links(runs, _between(runs, runs.speech.has(Kind.PRONOUN | Kind.AUXILIARY)) > 0)
+
+
+@FEATURES.add(0, "a preposition comes between")
+def preposition_between(runs: Runs) -> NDArray:
+    return _of_links(runs, _between(runs, runs.speech.has(Kind.PREPOSITION) | runs.speech.among("of to")) > 0)
+
+
+@FEATURES.add(0, "the repeat is taken up with “a”, “that” or “such”")
+def taken_up(runs: Runs) -> NDArray:
+    pointing = runs.speech.among("a an that this those these such")
+    return _of_links(runs, pointing[runs.at - 1] | pointing[runs.at])
+
+
+@FEATURES.add(0, "a relative clause goes on from the repeat")
+def expanded(runs: Runs) -> NDArray:
+    return _of_links(runs, runs.speech.among("that which who whose where when of in")[runs.at + runs.size])
+
+
+@FEATURES.add(0, "the word comes back in another form")
+def other_form(runs: Runs) -> NDArray:
+    return _of_links(runs, ~runs.repeats(runs.speech.key, runs.size - 1))
+
+
+@FEATURES.add(-1, "the repeat ends its phrase too, so that nothing goes on from it")
+def dead_end(runs: Runs) -> NDArray:
+    return _of_links(runs, runs.speech.breaks[runs.at + runs.size])
+
+
+@FEATURES.add(-1, "the words open their first phrase too")
+def opens_both(runs: Runs) -> NDArray:
+    return _of_links(runs, runs.speech.breaks[runs.at - runs.step])
+
+
+@FEATURES.add(0, "a strong pause comes between")
+def strong_pause(runs: Runs) -> NDArray:
+    return _of_links(runs, runs.in_steps(runs.speech.pause == CLAUSE) > 0)
+
+
+@FEATURES.add(-1, "several pauses come between")
+def several_pauses(runs: Runs) -> NDArray:
+    return _of_links(runs, runs.in_steps(runs.speech.breaks) > 1)
+
+
+@FEATURES.add(-1, "the words are merely doubled inside a phrase")
+def doubled(runs: Runs) -> NDArray:
+    is_inside = runs.speech.has(Kind.ARTICLE | Kind.AND_OR)[runs.at - runs.step - 1]
+    return _of_links(runs, is_inside & (runs.step == runs.size))
+
+
+ANADIPLOSIS = Pattern("anadiplosis", candidates, FEATURES)

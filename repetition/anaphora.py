@@ -1,0 +1,190 @@
+"""Anaphora: successive sentences, clauses or lines that begin with the same words.
+
+Epistrophe is the same thing in a text read backwards, so "edge" here is whichever end a figure repeats.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from repetition.pattern import WORDING, Pattern
+from repetition.runs import Runs
+from repetition.speech import CLAUSE, PARAGRAPH, SENTENCE, Speech
+from rhetoric.ranking.features import Features
+from rhetoric.text.arrays import Indices, Mask
+from rhetoric.text.word_classes import Kind
+
+_LINKS = "and but or nor yet"
+_MOST_WORDS_APART = 120
+
+
+def _past_links(speech: Speech, edges: Mask) -> Mask:
+    """The edges, and the word after each that is only an "and" or the like."""
+    return edges | np.roll(edges & speech.among(_LINKS), 1)
+
+
+def candidates(speech: Speech) -> Runs:
+    several = []
+    phrases = speech.breaks | np.roll(speech.among(_LINKS), 1)
+    levels: list[tuple[Mask, dict[int, tuple[int, ...]]]] = [
+        # Where units begin; and for each number of shared words, how many units apart the repeats may be.
+        (phrases, {1: (1, 2), 2: (1, 3), 3: (6,)}),
+        (speech.pause >= CLAUSE, {1: (1,), 2: (1,), 3: (2,)}),
+        (speech.pause >= SENTENCE, {1: (1,), 2: (1,), 3: (3,)}),
+        (speech.new_line, {1: (1,), 2: (2,)}),
+        (speech.pause >= PARAGRAPH, {2: (1,)}),
+    ]
+    for edges, reaches in levels:
+        at = np.flatnonzero(_past_links(speech, edges) & (speech.key >= 0))
+        units = np.cumsum(edges & ~np.roll(edges & speech.among(_LINKS), 1))[at]
+        for size, reach in reaches.items():
+            several += Runs.recurring(speech, at, speech.phrases(size, at), [(units, most) for most in reach])
+    runs = Runs.join(several)
+    return runs.take(runs.mean_step <= _MOST_WORDS_APART).grown()
+
+
+FEATURES = Features(WORDING)
+
+
+def _at_edge(runs: Runs, edges: Mask) -> Mask:
+    return _past_links(runs.speech, edges)[runs.at]
+
+
+def _unit_ends(runs: Runs) -> Indices:
+    """For each part, the first pause after its repeated words."""
+    pauses = np.flatnonzero(runs.speech.breaks)
+    return pauses[np.searchsorted(pauses, runs.at + runs.size)]
+
+
+@FEATURES.add(1, "each repeat stands at a pause")
+def at_pauses(runs: Runs) -> NDArray:
+    return runs.share(_at_edge(runs, runs.speech.breaks))
+
+
+@FEATURES.add(0, "the repeats stand at the edges of clauses")
+def at_clauses(runs: Runs) -> NDArray:
+    return runs.share(_at_edge(runs, runs.speech.pause >= CLAUSE))
+
+
+@FEATURES.add(0, "the repeats stand at the edges of sentences")
+def at_sentences(runs: Runs) -> NDArray:
+    return runs.every(_at_edge(runs, runs.speech.pause >= SENTENCE))
+
+
+@FEATURES.add(1, "the repeats stand at the edges of lines of verse")
+def at_lines(runs: Runs) -> NDArray:
+    return runs.every(_at_edge(runs, runs.speech.new_line))
+
+
+@FEATURES.add(-1, "the repeats stand at pauses of different strengths")
+def unlike_pauses(runs: Runs) -> NDArray:
+    pause = runs.speech.pause.clip(max=SENTENCE)[runs.at]
+    return runs.share_of_steps(np.abs(np.diff(pause, prepend=0)))
+
+
+@FEATURES.add(0, "a conjunction stands beside a repeat")
+def beside_link(runs: Runs) -> NDArray:
+    return runs.share(runs.speech.among(_LINKS)[runs.at - 1] & ~runs.speech.breaks[runs.at])
+
+
+@FEATURES.add(0, "other phrases come between the repeats")
+def phrases_between(runs: Runs) -> NDArray:
+    return runs.share_of_steps(np.log2(runs.in_steps(runs.speech.breaks).clip(1)))
+
+
+@FEATURES.add(-1, "other sentences come between the repeats")
+def sentences_between(runs: Runs) -> NDArray:
+    return runs.share_of_steps(runs.in_steps(runs.speech.pause >= SENTENCE) > 1)
+
+
+@FEATURES.add(-1, "the repeats touch, as in epizeuxis")
+def touching(runs: Runs) -> NDArray:
+    return runs.share_of_steps(runs.step <= runs.size)
+
+
+@FEATURES.add(0, "the repeated words are a whole phrase by themselves")
+def whole_phrase(runs: Runs) -> NDArray:
+    return runs.share(runs.speech.breaks[runs.at + runs.size])
+
+
+@FEATURES.add(0, "the repeated words are much of each unit")
+def density(runs: Runs) -> NDArray:
+    return runs.length / runs.mean_step
+
+
+@FEATURES.add(1, "the units go on in the same way")
+def parallel(runs: Runs) -> NDArray:
+    return runs.share_of_steps(
+        np.mean([runs.repeats(runs.speech.shape, runs.size + step) for step in range(3)], axis=0)
+    )
+
+
+@FEATURES.add(1, "more words come back at the same places")
+def echoes(runs: Runs) -> NDArray:
+    return runs.share_of_steps(
+        np.sum([runs.repeats(runs.speech.key, runs.size + step) for step in range(4)], axis=0).clip(max=2)
+    )
+
+
+@FEATURES.add(1, "the phrases are of about one length")
+def balanced(runs: Runs) -> NDArray:
+    lengths = _unit_ends(runs) - runs.at
+    others = np.roll(lengths, 1)
+    return runs.share_of_steps(np.minimum(lengths, others) / np.maximum(lengths, others))
+
+
+@FEATURES.add(1, "the phrases share their other end too (symploce)")
+def symploce(runs: Runs) -> NDArray:
+    ends = _unit_ends(runs) - 1
+    keys = np.where(ends >= runs.at + runs.size, runs.speech.key[ends], -1)
+    return runs.share_of_steps((keys == np.roll(keys, 1)) & (keys >= 0))
+
+
+@FEATURES.add(0, "a phrase of two words or more comes three times or more")
+def insistent(runs: Runs) -> NDArray:
+    return (runs.count >= 3) & (runs.length >= 2)
+
+
+@FEATURES.add(0, "the repeated words are a pronoun and its verb")
+def pronoun_and_verb(runs: Runs) -> NDArray:
+    has_pronoun = runs.in_parts(runs.speech.has(Kind.PRONOUN) | runs.speech.among("it there")) > 0
+    return (runs.length == 2) & runs.every(has_pronoun)
+
+
+@FEATURES.add(0, "the repeated words hold a conjunction")
+def with_link(runs: Runs) -> NDArray:
+    return (runs.length > 1) & runs.speech.among(_LINKS)[runs.first]
+
+
+@FEATURES.add(0, "the repeated words hold an article")
+def with_article(runs: Runs) -> NDArray:
+    return (runs.length == 2) & runs.every(runs.in_parts(runs.speech.has(Kind.ARTICLE)) > 0)
+
+
+@FEATURES.add(0, "the repeated words open a dependent clause or a question")
+def subordinate(runs: Runs) -> NDArray:
+    return runs.speech.among("if when where who whose which why whether because that as though while")[
+        runs.first
+    ]
+
+
+@FEATURES.add(0, "the units have few words")
+def short_units(runs: Runs) -> NDArray:
+    return runs.mean_step - runs.length <= 2
+
+
+@FEATURES.add(-1, "the repeats are part of a longer phrase that comes back")
+def inside_repeat(runs: Runs) -> NDArray:
+    return runs.share_of_steps(runs.repeats(runs.speech.key, -1) & ~runs.speech.breaks[runs.at])
+
+
+@FEATURES.add(-1, "small words come back, and far apart")
+def faint(runs: Runs) -> NDArray:
+    return np.log2(runs.mean_step) / runs.length * (runs.least(runs.in_parts(runs.speech.content)) == 0)
+
+
+@FEATURES.add(0, "two repeats only, and far apart")
+def distant_pair(runs: Runs) -> NDArray:
+    return np.log2(runs.mean_step) * (runs.count == 2)
+
+
+ANAPHORA = Pattern("anaphora", candidates, FEATURES)

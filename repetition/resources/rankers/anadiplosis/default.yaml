@@ -1,0 +1,39 @@
+# Learned from model-labelled passages by python -m repetition.tune.
+format: 1
+match: spelling
+threshold: -1.06
+weights:
+  base: -2.683
+  three_parts: 0.5587
+  more_parts: 0.5228
+  distance: -0.7803
+  uneven: -0.069
+  across_sentences: 0.4585
+  across_paragraphs: 0.0717
+  across_quotes: -0.2886
+  across_lines: 1.0346
+  exclaimed: 0.0714
+  names: -0.9739
+  two_words: 1.313
+  more_words: 0.2151
+  full_word: 1.1721
+  bare_article: -0.0677
+  bare_pronoun: -1.4961
+  bare_conjunction: -0.0083
+  bare_preposition: -0.7309
+  bare_auxiliary: 0.0747
+  emphatic: -0.3792
+  ends_clause: 0.3958
+  opens_clause: 0.4797
+  full_words_between: -1.538
+  conjunction_between: 0.5576
+  statement_between: -0.8251
+  preposition_between: 0.0391
+  taken_up: 0.1067
+  expanded: 0.5113
+  other_form: -1.2361
+  dead_end: -0.8361
+  opens_both: -2.7042
+  strong_pause: 1.159
+  several_pauses: -0.4044
+  doubled: -0.0414

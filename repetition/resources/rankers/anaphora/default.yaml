@@ -1,0 +1,48 @@
+# Learned from model-labelled passages by python -m repetition.tune.
+format: 1
+match: spelling
+threshold: -0.74
+weights:
+  base: -1.1959
+  three_parts: 0.3854
+  more_parts: 0.4761
+  distance: 0.1534
+  uneven: -0.2282
+  across_sentences: -1.1394
+  across_paragraphs: -0.6635
+  across_quotes: -0.7801
+  across_lines: -0.0619
+  exclaimed: 0.6228
+  names: -0.7561
+  two_words: 0.4199
+  more_words: 0.4698
+  full_word: 0.4917
+  bare_article: -2.1986
+  bare_pronoun: -1.1064
+  bare_conjunction: -1.9573
+  bare_preposition: -0.6902
+  bare_auxiliary: -0.7464
+  formula: -1.5207
+  emphatic: 0.5022
+  at_pauses: 0.477
+  at_clauses: 0.4516
+  at_sentences: 0.7918
+  at_lines: 0.9785
+  unlike_pauses: -0.1275
+  beside_link: -0.08
+  phrases_between: -0.1295
+  sentences_between: -0.6388
+  touching: -2.3865
+  whole_phrase: -0.9537
+  density: -0.3653
+  parallel: 0.5363
+  echoes: 0.2552
+  balanced: 0.5797
+  insistent: -0.412
+  pronoun_and_verb: 0.1933
+  with_link: -0.5048
+  with_article: -0.4219
+  subordinate: 0.0036
+  short_units: -0.1334
+  faint: -0.0734
+  distant_pair: -0.2964

@@ -1,0 +1,48 @@
+# Learned from model-labelled passages by python -m repetition.tune.
+format: 1
+match: spelling
+threshold: -0.78
+weights:
+  base: -0.0233
+  three_parts: 0.5141
+  more_parts: 0.1318
+  distance: -0.0803
+  uneven: -0.2812
+  across_sentences: -1.9055
+  across_paragraphs: 0.0138
+  across_quotes: -0.6989
+  across_lines: -0.2863
+  exclaimed: 0.434
+  names: -1.538
+  two_words: 0.7378
+  more_words: 0.8732
+  full_word: -0.1661
+  bare_pronoun: -0.5739
+  bare_conjunction: -0.127
+  bare_preposition: 0.0085
+  bare_auxiliary: 0.0472
+  formula: -0.5438
+  emphatic: 0.6446
+  at_pauses: 0.9987
+  at_clauses: 0.9368
+  at_sentences: 1.3472
+  at_lines: 1.1739
+  unlike_pauses: -0.0677
+  beside_link: -1.4801
+  phrases_between: -0.5361
+  sentences_between: -1.0153
+  touching: -2.6916
+  whole_phrase: -1.3994
+  density: -0.8316
+  parallel: 0.6838
+  echoes: 0.119
+  balanced: 0.125
+  symploce: 0.397
+  insistent: -1.0258
+  pronoun_and_verb: 1.0404
+  with_link: -0.362
+  with_article: 0.4188
+  subordinate: 0.4168
+  short_units: -0.6524
+  faint: -0.2973
+  distant_pair: -0.4384

@@ -1,0 +1,33 @@
+# Learned from model-labelled passages by python -m repetition.tune.
+format: 1
+match: spelling
+threshold: -0.76
+weights:
+  base: -1.7556
+  three_parts: 0.4391
+  more_parts: 0.0559
+  distance: -0.2875
+  across_sentences: -1.8908
+  across_paragraphs: -1.9664
+  across_quotes: -1.7031
+  across_lines: -1.8436
+  exclaimed: 1.2347
+  names: -0.463
+  two_words: 0.1827
+  more_words: -0.3269
+  full_word: 0.3535
+  bare_article: -0.6651
+  bare_pronoun: -1.268
+  bare_conjunction: -0.2085
+  bare_preposition: -0.1791
+  bare_auxiliary: -0.4058
+  formula: -0.2508
+  emphatic: 0.217
+  parted: 1.7057
+  opens_phrase: 1.0521
+  attributive: 1.938
+  ends_phrase: 1.063
+  hinge: -1.0907
+  interrupted: -0.1318
+  intensifier: 1.2735
+  series: -0.52

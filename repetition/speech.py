@@ -1,0 +1,148 @@
+"""A text as a listener hears it: words, and the pauses between them."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+
+import numpy as np
+
+from rhetoric.text.arrays import Indices, Mask, running_total
+from rhetoric.text.columns import Column
+from rhetoric.text.dictionary import modern_spelling
+from rhetoric.text.document import Document
+from rhetoric.text.stems import root, stem
+from rhetoric.text.word_classes import Kind
+from rhetoric.text.words import words_of
+
+# The strengths of a pause. No figure crosses a wall: the text's ends, or a part that was left out.
+COMMA, CLAUSE, SENTENCE, PARAGRAPH, WALL = range(1, 6)
+# Words of silence on either side, so that a neighbour can be looked at without a check.
+MARGIN = 16
+
+_PAUSES = {
+    ",": COMMA,
+    '"': COMMA,
+    **dict.fromkeys([";", ":", "--", "...", "(", ")"], CLAUSE),
+    **dict.fromkeys(".?!", SENTENCE),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Speech:
+    """Arrays with an entry for each word. Numbers of verses and stage directions are not heard.
+
+    Attributes:
+        start, end: Offsets in the document's normal form.
+        word: In lower case and today's spelling.
+        pause: The strength of the pause before the word.
+        new_line: Whether a line of verse begins with it.
+        exclaimed: Whether an exclamation or question mark comes before it.
+        quoted: Whether a quotation mark comes before it.
+    """
+
+    start: Indices
+    end: Indices
+    word: Column
+    kinds: Indices
+    pause: Indices
+    new_line: Mask
+    exclaimed: Mask
+    quoted: Mask
+
+    def __len__(self) -> int:
+        return len(self.start)
+
+    def has(self, kind: Kind) -> Mask:
+        return self.kinds & int(kind) != 0
+
+    def among(self, listing: str) -> Mask:
+        return self.word.isin(listing.split())
+
+    @cached_property
+    def key(self) -> Indices:
+        """Equal for equal words, and negative for what is no word."""
+        return np.where(
+            self.has(Kind.WORD) & ~self.word.apply(lambda word: word[:1].isdigit()), self.word.ids, -1
+        )
+
+    @cached_property
+    def root(self) -> Indices:
+        return np.where(self.key < 0, -1, self.word.map(lambda word: root(stem(word))).ids)
+
+    @cached_property
+    def content(self) -> Mask:
+        return self.has(Kind.CONTENT) & ~self.among(_OLD_FUNCTION_WORDS)
+
+    @cached_property
+    def breaks(self) -> Mask:
+        """Whether any pause or line end comes before the word."""
+        return (self.pause > 0) | self.new_line
+
+    @cached_property
+    def shape(self) -> Indices:
+        """Equal for words that could fill one slot in parallel phrases."""
+        classes = Kind.PRONOUN | Kind.AUXILIARY | Kind.PREPOSITION | Kind.ARTICLE | Kind.CONJUNCTION
+        return np.where(self.content, -1, self.kinds & int(classes))
+
+    @cached_property
+    def walls(self) -> Indices:
+        return np.cumsum(self.pause == WALL)
+
+    @cached_property
+    def mirrored(self) -> "Speech":
+        """Back to front, so that what ends a clause opens it."""
+        gaps = {
+            name: np.roll(getattr(self, name)[::-1], 1)
+            for name in ("pause", "new_line", "exclaimed", "quoted")
+        }
+        backwards = slice(None, None, -1)
+        return replace(
+            self,
+            start=self.start[::-1],
+            end=self.end[::-1],
+            word=self.word.take(backwards),
+            kinds=self.kinds[::-1],
+            **gaps,
+        )
+
+    def phrases(self, size: int, at: Indices) -> Indices:
+        """Equal where the same `size` words begin, up to three, and negative where there are none."""
+        keys = np.stack([self.key[at + step] for step in range(size)]).astype(np.int64)
+        ids = np.ravel_multi_index(tuple(keys.clip(0)), (len(self.word.values),) * size)
+        return np.where((keys < 0).any(axis=0) | (self.walls[at] != self.walls[at + size - 1]), -1, ids)
+
+
+_OLD_FUNCTION_WORDS = "o oh thine unto art hast shalt wilt dost didst wert 'tis tis twas yes"
+
+
+@lru_cache(1)
+def speech_of(document: Document) -> Speech:
+    """The six figures share one."""
+    words = words_of(document)
+
+    def has(kind: Kind) -> Mask:
+        return words.kinds & int(kind) != 0
+
+    is_label = (
+        has(Kind.NUMBER) & has(Kind.PARAGRAPH_START) & words.spelling.apply(lambda word: word[0].isdigit())
+    )
+    heard = np.flatnonzero(has(Kind.WORD) & ~has(Kind.DIRECTION) & ~is_label)
+
+    def before(marks: Mask) -> Mask:
+        """Whether one of them lies after the last word, up to and with this one."""
+        return np.diff(running_total(marks)[heard + 1], prepend=0) > 0
+
+    strengths = words.spelling.apply(lambda word: _PAUSES.get(word, 0), np.int8)
+    strengths[has(Kind.PARAGRAPH_START)], strengths[has(Kind.OUTSIDE)] = PARAGRAPH, WALL
+    pause = np.sum([before(strengths >= level) for level in range(COMMA, WALL + 1)], axis=0, dtype=np.int8)
+    pause[:1] = WALL
+    spelt = words.lower.map(modern_spelling)
+    return Speech(
+        np.pad(words.start[heard], MARGIN),
+        np.pad(words.end[heard], MARGIN),
+        Column(np.pad(spelt.ids[heard], MARGIN, constant_values=len(spelt.values)), (*spelt.values, "")),
+        np.pad(words.kinds[heard], MARGIN),
+        np.pad(pause, MARGIN, constant_values=WALL),
+        np.pad(before(has(Kind.LINE_START)), MARGIN),
+        np.pad(before(words.spelling.isin("!?")), MARGIN),
+        np.pad(before(has(Kind.QUOTE)), MARGIN),
+    )

@@ -1,0 +1,153 @@
+"""A guess may add a place, but never costs the author a word; and what was not read is reported."""
+
+import io
+import zipfile
+
+import docx
+import pytest
+from reportlab.pdfgen.canvas import Canvas
+
+from rhetoric.errors import UserError
+from rhetoric.readers import document_from_bytes, read_document
+from rhetoric.readers.sources import list_sources
+from rhetoric.text.locations import describe_location
+
+FIGURE = "We work to rest and rest to work."
+TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{}</body></text></TEI>'
+
+
+def read(content, name="a.txt"):
+    return document_from_bytes(content.encode() if isinstance(content, str) else content, name)
+
+
+def cited(document, words="We work"):
+    return describe_location(document.locate(document.text.rindex(words)), document.title)
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        ("a.md", f"It took ~5 days. {FIGURE} For 2~3 weeks."),
+        ("a.md", f"The copy reads <plaintext> here.\n\n{FIGURE}"),
+        ("a.md", f"He wrote <name illegible> and <script> there.\n\n{FIGURE}"),
+        ("a.txt", f"On books\n\nThe end of Project Gutenberg was often foretold.\n\n{FIGURE}"),
+        ("a.txt", "BEAUTY: A truth.\n\nLOVE: A war.\n\nWORK: A rest."),
+        ("a.txt", "Rain. It had not stopped.\n\nMud. It lay there.\n\nRain. It came in.\n\nMud. It stuck."),
+        ("a.txt", "First: the mill.\n\nSecondly: the race.\n\nFirst: the wheel.\n\nSecondly: the stone."),
+    ],
+)
+def test_every_word_stays(name, text):
+    document = read(text, name)
+    assert document.normal == text and not document.places("speaker")
+
+
+def test_a_stage_direction_keeps_its_names_and_has_no_speaker():
+    document = read(
+        TEI.format(f"<sp><speaker>Anna</speaker><p>{FIGURE}</p><stage>Boris leaves.</stage></sp>"), "a.xml"
+    )
+    places = [document.locate(document.text.index(words)).get("speaker") for words in ("We", "Boris leaves")]
+    assert places == ["Anna", None]
+
+
+def test_an_illegible_letter_shows():
+    assert read(TEI.format('<p>the ta<gap extent="1 letter"/>k</p>'), "a.xml").normal == "the ta•k"
+
+
+def test_an_initial_drawn_as_a_picture_joins_its_word():
+    assert read(f'<html><p><img alt="W" src="w.png">{FIGURE[1:]}</p></html>', "a.html").normal == FIGURE
+
+
+def test_a_raised_note_number_leaves_its_word():
+    page = Canvas(file := io.BytesIO())
+    line = page.beginText(72, 700)
+    for text, size, rise in [("We work to rest", 12, 0), ("1", 7, 5), (" and rest to work.", 12, 0)]:
+        line.setFont("Times-Roman", size)
+        line.setRise(rise)
+        line.textOut(text)
+    page.drawText(line)
+    page.save()
+    assert read(file.getvalue(), "a.pdf").normal == FIGURE
+
+
+@pytest.mark.parametrize(
+    ("name", "text"),
+    [
+        (
+            "a.srt",
+            "1\n00:00:01,000 --> 00:00:02,000\n<i>We work to rest</i>\n\n2\n00:00:02,100 --> 00:00:04,000\nand rest to work.\n",
+        ),
+        ("a.vtt", f"WEBVTT\n\n00:01.000 --> 00:02.000\n{FIGURE}\n"),
+    ],
+)
+def test_subtitles_are_speech_with_times(name, text):
+    assert ((document := read(text, name)).normal, cited(document)) == (FIGURE, "0:00:01")
+
+
+@pytest.mark.parametrize(
+    ("text", "advice"),
+    [("\\documentclass{book}\nWe work.", "pandoc"), ('{"text": "We work."}', "files cannot be read")],
+)
+def test_latex_and_json_are_refused_under_any_name(text, advice):
+    with pytest.raises(UserError, match=advice):
+        read(text)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        TEI.format('<p>Some.</p><include xmlns="http://www.w3.org/2001/XInclude" href="b.xml"/>'),
+        "<html><img src=a></html>",
+    ],
+)
+def test_an_unread_part_is_named_and_the_status_is_1(run_module, tmp_path, content):
+    (tmp_path / "a.xml").write_text(content)
+    assert (
+        "not all read: a.xml: "
+        in run_module("rhetoric", "find", "a.xml", "--figures=epizeuxis", ok=False).stderr
+    )
+
+
+def test_an_unpacked_epub_is_one_work(tmp_path):
+    files = {
+        "META-INF/container.xml": '<container><rootfiles><rootfile full-path="a.opf"/></rootfiles></container>',
+        "a.opf": '<package><manifest><item id="a" href="a.html" media-type="application/xhtml+xml"/></manifest>'
+        '<spine><itemref idref="a"/></spine></package>',
+        "a.html": f"<html><p>{FIGURE}</p></html>",
+    }
+    with zipfile.ZipFile(io.BytesIO(), "w") as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+        archive.extractall(book := tmp_path / "Mill.epub")
+    assert list_sources(tmp_path).files == list_sources(book).files == [str(book)]
+    assert read_document(book).normal == FIGURE
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_our_own_results_are_never_read_as_works(run_module, tmp_path, encoding):
+    (tmp_path / "a.txt").write_text("Never, never! We work.")
+    for index, options in enumerate(
+        ["--format=text", "--format=csv", "--format=html", "--format=jsonl", "--per-work"]
+    ):
+        done = run_module("rhetoric", "find", "a.txt", "--figures=epizeuxis", options)
+        (tmp_path / f"notes{index}.txt").write_text(done.stdout, encoding)
+    assert list_sources(tmp_path).files == [str(tmp_path / "a.txt")]
+
+
+def test_verse_is_cited_by_its_line_in_its_book():
+    verse = "The morning broke upon the hill,\nAnd men were gathered at the gate,\nWe work to rest again.\n"
+    assert cited(read(f"BOOK I.\n\n{verse}\n\nBOOK II.\n\n{verse}")) == "BOOK II, line 3"
+
+
+def test_volumes_keep_chapters_apart():
+    volume = f'<div type="group"><div type="chapter"><head>CHAPTER I.</head><p>{FIGURE}</p></div></div>'
+    assert cited(read(TEI.format(volume * 2), "a.xml")) == "volume 2, CHAPTER I, file line 1"
+
+
+def test_a_style_derived_from_a_heading_is_a_heading():
+    book = docx.Document()
+    book.styles.add_style("Chapter Head", 1).base_style = book.styles["Heading 1"]
+    for heading, text in [("The Frost", "The mill stood idle."), ("The Thaw", FIGURE)]:
+        book.add_paragraph(heading, "Chapter Head")
+        book.add_paragraph(text)
+    book.save(file := io.BytesIO())
+    assert cited(read(file.getvalue(), "a.docx")) == "The Thaw, paragraph 1"
