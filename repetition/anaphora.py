@@ -10,7 +10,7 @@ from repetition.pattern import WORDING, Pattern
 from repetition.runs import Runs
 from repetition.speech import CLAUSE, PARAGRAPH, SENTENCE, Speech
 from rhetoric.ranking.features import Features
-from rhetoric.text.arrays import Indices, Mask
+from rhetoric.text.arrays import Indices, Mask, running_total
 from rhetoric.text.word_classes import Kind
 
 _LINKS = "and but or nor yet"
@@ -35,7 +35,7 @@ def candidates(speech: Speech) -> Runs:
     ]
     for edges, reaches in levels:
         at = np.flatnonzero(_past_links(speech, edges) & (speech.key >= 0))
-        units = np.cumsum(edges & ~np.roll(edges & speech.among(_LINKS), 1))[at]
+        units = running_total(edges & ~np.roll(edges & speech.among(_LINKS), 1))[at + 1]
         for size, reach in reaches.items():
             several += Runs.recurring(speech, at, speech.phrases(size, at), [(units, most) for most in reach])
     runs = Runs.join(several)

@@ -13,7 +13,7 @@ from repetition.anadiplosis import ANADIPLOSIS
 from repetition.anaphora import ANAPHORA
 from repetition.epistrophe import EPISTROPHE
 from repetition.epizeuxis import EPIZEUXIS
-from repetition.pattern import ROLE
+from repetition.pattern import ROLE, SYMPLOCE
 from repetition.polysyndeton import POLYSYNDETON
 from repetition.runs import Runs
 from repetition.sounds import OPENINGS
@@ -56,6 +56,11 @@ class RepetitionDetector:
         values = pattern.values(runs, names)
         scores = score(ranker.vector(names), values).astype(float).round(DECIMALS)
         passages, hits = split_passages(document.normal), list[Hit]()
+        both_ends = (
+            pattern.values(runs, [SYMPLOCE])[0] > 0.5
+            if pattern.figure.relations
+            else np.zeros(len(runs), bool)
+        )
         openings = passages[:, 0].copy()
         for run in best_apart(runs, scores):
             if len(hits) >= top and scores[run] < self.threshold:
@@ -64,7 +69,7 @@ class RepetitionDetector:
             first, last = openings.searchsorted([spans[0][0], spans[-1][0]], "right") - 1
             passage, roles = (passages[first, 0], passages[last, 1]), [ROLE] * len(spans)
             reasons = pattern.features.explain(named, ranker.weights)
-            relation = "symploce" if named.get("symploce", 0) > 0.5 else None
+            relation = SYMPLOCE if both_ends[run] else None
             hits.append(
                 make_hit(document, pattern.name, scores[run], spans, roles, passage, reasons, relation)
             )

@@ -15,6 +15,8 @@ from rhetoric.ranking.weights import Family
 from rhetoric.text.word_classes import Kind
 
 ROLE = "repeat"
+# The feature, and the relation, of a run whose units share both their ends.
+SYMPLOCE = "symploce"
 _RANKERS = Path(__file__).parent / "resources" / "rankers"
 
 
@@ -28,7 +30,8 @@ class Pattern:
 
     @property
     def figure(self) -> Figure:
-        return Figure(self.name, (ROLE,), relations={"symploce": "symploce"}, known_by=ROLE)
+        relations = {SYMPLOCE: SYMPLOCE} if SYMPLOCE in self.features else {}
+        return Figure(self.name, (ROLE,), relations=relations, known_by=ROLE)
 
     @property
     def family(self) -> Family:

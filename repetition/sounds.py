@@ -29,7 +29,7 @@ def opening_of(word: str) -> Opening:
 
 @cache
 def _table() -> dict[str, Opening]:
-    table = {}
+    table: dict[str, Opening] = {}
     for line in OPENINGS.read_text("utf-8").splitlines():
         if not line.startswith("#"):
             sound, stress, *beginnings = line.split()

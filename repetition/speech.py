@@ -133,7 +133,9 @@ def speech_of(document: Document) -> Speech:
 
     strengths = words.spelling.apply(lambda word: _PAUSES.get(word, 0), np.int8)
     strengths[has(Kind.PARAGRAPH_START)], strengths[has(Kind.OUTSIDE)] = PARAGRAPH, WALL
-    pause = np.sum([before(strengths >= level) for level in range(COMMA, WALL + 1)], axis=0, dtype=np.int8)
+    pause: Indices = np.array([before(strengths >= level) for level in range(COMMA, WALL + 1)]).sum(
+        0, np.int8
+    )
     pause[:1] = WALL
     spelt = words.lower.map(modern_spelling)
     return Speech(

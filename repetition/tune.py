@@ -57,7 +57,7 @@ def _from_library(settings: TuneSettings, run_dir: Path) -> Iterator[Row]:
     works = labelled_works()
     pools = [
         {
-            name: Pool.of(PATTERNS[name], work.document, work.figures.get(name, np.zeros(0)))
+            name: Pool.of(PATTERNS[name], work.document, work.figures.get(name, np.zeros(0, int)))
             for name in settings.figures
         }
         for work in works

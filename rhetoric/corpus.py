@@ -12,6 +12,7 @@ from typing import Any
 from rhetoric.errors import UserError
 from rhetoric.figures import Detector, load_detectors
 from rhetoric.findings import Findings, Skipped
+from rhetoric.groups import OF_HITS, PLACES, Condition, fields_of
 from rhetoric.hits import Hit
 from rhetoric.readers import document_from_text, read_work
 from rhetoric.readers.sources import Sources, list_sources
@@ -83,6 +84,10 @@ def find_in_files(
     encoding: str | None = None,
     labels: Sequence[Label] | None = None,
     assume_english: bool = False,
+    by: str | Iterable[str] = (),
+    where: str | Iterable[str] = (),
+    metadata: str | Path | None = None,
+    text_column: str | None = None,
     dask: Any = None,
     progress: Callable[[Searched | Skipped], object] = lambda finished: None,
 ) -> Findings:
@@ -92,13 +97,21 @@ def find_in_files(
         detector: One, or one for each figure.
         top: How many hits of each to list, whatever their scores; None for all that reach the threshold.
         workers: How many processes to use; by default, one for each core.
+        by, where, metadata, text_column: As for the command. `rhetoric.rates.group_records` gives the table.
         dask: A `distributed.Client`, a scheduler's address, or "local".
         progress: Called as each work is finished or skipped.
     """
     check_counts(top=top, workers=workers)
     detectors = detector if isinstance(detector, Sequence) else [detector]
-    sources = paths if isinstance(paths, Sources) else list_sources(paths)
-    search = Search(detectors, top, encoding and check_encoding(encoding), assume_english)
+    encoding = encoding and check_encoding(encoding)
+    sources = (
+        paths
+        if isinstance(paths, Sources)
+        else list_sources(paths, text_column=text_column, metadata=metadata, encoding=encoding)
+    )
+    conditions = list(map(Condition.of, [where] if isinstance(where, str) else where))
+    search = Search(detectors, top, encoding, assume_english, fields_of(by), conditions)
+    tallies, fields = {}, set(OF_HITS)
     rankings: dict[str, list[LabelledHit]] = {one.figure.name: [] for one in detectors}
     works, skipped, unread, anchored = [], [], [], set()
     for result in _search_all(search, sources, labels, workers or usable_cores(), dask):
@@ -107,6 +120,8 @@ def find_in_files(
         else:
             works += result.works
             unread += result.unread
+            tallies[result.source] = result.tally
+            fields |= result.fields
             anchored.update(result.anchored)
             for hit, given in result.hits:
                 rankings[hit.figure].append((hit, given))
@@ -115,6 +130,15 @@ def find_in_files(
                     name: heapq.nsmallest(top, own, key=_best_first) for name, own in rankings.items()
                 }
         progress(result)
+    for name in (*search.by, *(one.field for one in conditions if not (one.negated and one.field in PLACES))):
+        if tallies and name not in fields:
+            raise UserError(
+                f"no work has a {name!r}; choose from {', '.join(sorted(fields))}, or add it in --metadata"
+            )
+    if conditions and works and not any(work.words for work in works):
+        raise UserError(
+            "no part of any work fits --where; --by FIELD lists a field's values, and * matches anything"
+        )
     ranked = [
         (replace(hit, rank=rank), given)
         for ranking in rankings.values()
@@ -128,6 +152,8 @@ def find_in_files(
         hits=[hit for hit, _ in ranked],
         works=sorted(works, key=lambda work: order[work.source]),
         skipped=sorted(skipped, key=lambda file: order.get(file.source, -1)),
+        by=search.by,
+        tallies=[tallies[source] for source in sources.files if source in tallies],
         unread=sorted(unread, key=lambda part: order[part.source]),
         labels={(hit.figure, hit.rank): given for hit, given in ranked if given},
         unlisted_labels=[label for label in labels or () if label not in listed],
@@ -154,13 +180,14 @@ def _search_all(
                 None if labels is None else [label for label in labels if (label.source, label.file) in names]
             )
             try:
-                yield search, source, read_work(source), own
+                data = sources.texts[source] if source in sources.texts else read_work(source)
+                yield search, source, data, sources.facts.get(source, {}), own
             except UserError as error:
                 unread.append(Skipped(source, str(error)))
             except OSError as error:
                 unread.append(Skipped(source, f"{source}: {error.strerror}"))
 
-    sizes = {source: _size(source) for source in sources.files}
+    sizes = {source: len(sources.texts.get(source, "")) or _size(source) for source in sources.files}
     files = sorted(
         sizes, key=sizes.__getitem__, reverse=True
     )  # So that no core is left with a long one last.

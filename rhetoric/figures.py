@@ -14,6 +14,8 @@ from rhetoric.hits import Hit
 from rhetoric.text.document import Document
 
 ENTRY_POINTS = "rhetoric.figures"
+# The role of a word that a figure is said of. Counts and the page treat it apart from the figure's own words.
+TOPIC = "topic"
 
 
 @dataclass(frozen=True)

@@ -1,9 +1,11 @@
 """The result of a search: ranked hits, and a count and rate for each work."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from rhetoric.figures import Figure
+from rhetoric.groups import Tally
 from rhetoric.hits import Hit
 from rhetoric.review.labels import Label, verdicts_of
 
@@ -61,6 +63,7 @@ class Findings:
         hits: One figure's after another's, each best first.
         works: One row for each work and figure, with the works in the order given.
         skipped: The files that could not be searched.
+        by, tallies: The fields to count by, and each work's counts.
         unread: The parts of the other files that may hold text and were not read.
         labels: The readers' labels of each hit, by its figure and rank.
         unlisted_labels: All the other labels that were given.
@@ -72,6 +75,8 @@ class Findings:
     hits: list[Hit]
     works: list[Work]
     skipped: list[Skipped]
+    by: Sequence[str]
+    tallies: list[Tally]
     unread: list[Skipped]
     labels: dict[tuple[str, int], list[Label]]
     unlisted_labels: list[Label]

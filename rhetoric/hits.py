@@ -3,10 +3,13 @@
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from itertools import pairwise
+from pathlib import Path
 from typing import Any
 
+from rhetoric.system.limits import STANDARD_INPUT
 from rhetoric.text.document import Document
-from rhetoric.text.locations import Location
+from rhetoric.text.locations import Location, describe_location
+from rhetoric.text.quoting import quotation
 
 # How much is kept on each side of a passage, for the review page.
 _CONTEXT_CHARS = 160
@@ -52,6 +55,8 @@ class Hit:
         marks: The span of each word in `text`.
         before, after: A little of what surrounds the passage.
         position: How far through the work the figure is, from 0 to 1.
+        quotation: The passage, cut to the figure's neighbourhood and ready to paste.
+        title: The work's, if it states one.
         rank: Its place in the finished ranking of its figure, from 1; detectors leave it at 0.
     """
 
@@ -67,7 +72,14 @@ class Hit:
     before: str = ""
     after: str = ""
     position: float = 0.0
+    quotation: str = ""
+    title: str | None = None
     rank: int = 0
+
+    @property
+    def citation(self) -> str:
+        """Its place in words."""
+        return describe_location(self.location, name_of(self.source, self.title))
 
     @property
     def quoted_words(self) -> tuple[str, ...]:
@@ -82,6 +94,8 @@ class Hit:
             "score": self.score,
             "source": self.source,
             "text": self.text,
+            "quotation": self.quotation,
+            "citation": self.citation,
             "location": self.location,
             "words": [asdict(word) for word in self.words],
         }
@@ -108,6 +122,11 @@ class Hit:
         return cls(**{**fields, **nested})
 
 
+def name_of(source: str, title: str | None) -> str:
+    """What a work is called in a citation."""
+    return title or ("standard input" if source == STANDARD_INPUT else Path(source).name)
+
+
 def make_hit(
     document: Document,
     figure: str,
@@ -123,13 +142,14 @@ def make_hit(
     first = int(min(start for start, _ in word_spans))
     last = int(max(end for _, end in word_spans))
     start, end = _trim(normal, min(passage_span[0], first), max(passage_span[1], last), first, last)
+    in_normal = start, end
     outer = _trim(normal, 0, len(normal), start, end, _CONTEXT_CHARS)
     is_cut = outer[0] > 0, outer[1] < len(normal)
     starts, ends = document.spans_to_text(*zip(outer, (start, end), *word_spans, strict=True))
     outer, (start, end), *spans = zip(starts.tolist(), ends.tolist(), strict=True)
 
     cuts = sorted({start, end, *(offset for span in spans for offset in span)})
-    passage, moved = "", {start: 0}
+    passage, moved = "", {cuts[0]: 0}
     for piece_start, piece_end in pairwise(cuts):
         passage += document.quote(piece_start, piece_end)
         moved[piece_end] = len(passage)
@@ -146,6 +166,8 @@ def make_hit(
         before="… " * is_cut[0] + document.quote(outer[0], start),
         after=document.quote(end, outer[1]) + " …" * is_cut[1],
         position=first / len(normal),
+        quotation=quotation(document, in_normal, (first, last), passage),
+        title=document.title,
     )
 
 

@@ -11,8 +11,9 @@ import numpy as np
 from rhetoric.errors import UserError, WorkError
 from rhetoric.figures import Detector, Figure
 from rhetoric.findings import SPREAD_BINS, Skipped, Work
+from rhetoric.groups import PLACES, Condition, Facts, Tally, facts_of, restrict, tally
 from rhetoric.hits import Hit
-from rhetoric.readers import document_from_bytes
+from rhetoric.readers import document_from_bytes, document_from_text
 from rhetoric.review.anchoring import Anchored, anchor_labels
 from rhetoric.review.labels import Label, plain_name, verdicts_of
 from rhetoric.system.cache import entry_path, load_entry, save_entry
@@ -20,6 +21,7 @@ from rhetoric.system.fingerprint import source_key
 from rhetoric.system.storage import digest
 from rhetoric.text.document import Document
 from rhetoric.text.language import check_english
+from rhetoric.text.normalising import DIVIDING_MARK
 
 # A Dask worker may run several works in threads, and spaCy's pipelines are not made for that.
 _ONE_AT_A_TIME = threading.Lock()
@@ -31,9 +33,15 @@ class Search:
     """What a worker needs besides the work. `top=None` lists the hits that reach the threshold."""
 
     def __init__(
-        self, detectors: Sequence[Detector], top: int | None, encoding: str | None, assume_english: bool
+        self,
+        detectors: Sequence[Detector],
+        top: int | None,
+        encoding: str | None,
+        assume_english: bool,
+        by: Sequence[str] = (),
+        where: Sequence[Condition] = (),
     ) -> None:
-        self.detectors, self.top = detectors, top
+        self.detectors, self.top, self.by, self.where = detectors, top, by, where
         self.encoding, self.assume_english = encoding, assume_english
         # Worked out here, since a detector that was written in a script has no file in a worker.
         self.keys = [
@@ -51,17 +59,30 @@ class Searched:
     hits: list[LabelledHit]
     anchored: list[Label]
     unread: list[Skipped]
+    tally: Tally
+    fields: set[str]  # Those that have a value somewhere in the work.
 
 
 def search_work(
-    search: Search, source: str, data: bytes, labels: Sequence[Label] | None, workers: int = 1
+    search: Search,
+    source: str,
+    data: bytes | str,
+    facts: Facts,
+    labels: Sequence[Label] | None,
+    workers: int = 1,
 ) -> Searched | Skipped:
     """Read and search one file. What is wrong with this file alone gives `Skipped`, not an error."""
     try:
         with _ONE_AT_A_TIME:
-            document = _read(data, source, search)
+            whole = _read(data, source, search)
+            facts = facts_of(whole, facts)
+            document = restrict(whole, facts, search.where) if search.where else whole
             found = [
-                _find(detector, key, document, search.top or 0, workers)
+                [
+                    hit
+                    for hit in _find(detector, key, document, search.top or 0, workers)
+                    if document is whole or _is_unbroken(hit, document)
+                ]
                 for detector, key in zip(search.detectors, search.keys, strict=True)
             ]
     except WorkError as error:
@@ -71,7 +92,16 @@ def search_work(
 
     anchored, _ = anchor_labels(labels or [], document)
     unread = [Skipped(source, f"{source}: {part}") for part in document.unread]
-    searched = Searched(source, [], [], [one.label for one in anchored], unread)
+    all_counted = (
+        hit
+        for one, hits in zip(search.detectors, found, strict=True)
+        for hit in hits
+        if hit.score >= one.threshold
+    )
+    counts = tally(document, facts, all_counted if search.by else (), search.by)
+    fields = {*filter(facts.get, facts), *filter(whole.places, PLACES)}
+    everywhere = anchored if document is whole else anchor_labels(labels or [], whole)[0]
+    searched = Searched(source, [], [], [one.label for one in everywhere], unread, counts, fields)
     for detector, hits in zip(search.detectors, found, strict=True):
         name = detector.figure.name
         counted = [hit for hit in hits if hit.score >= detector.threshold]
@@ -96,6 +126,14 @@ def search_work(
     return searched
 
 
+def _is_unbroken(hit: Hit, document: Document) -> bool:
+    """Whether no part that was left out lies between its words."""
+    start, end = document.to_normal(
+        min(word.start for word in hit.words), max(word.end for word in hit.words)
+    )
+    return DIVIDING_MARK not in document.normal[start:end]
+
+
 def _place(hit: Hit) -> frozenset[int]:
     return frozenset(word.start for word in hit.words)
 
@@ -117,9 +155,13 @@ def _by_place(
     return by_place
 
 
-def _read(data: bytes, source: str, search: Search) -> Document:
+def _read(data: bytes | str, source: str, search: Search) -> Document:
     try:
-        document = document_from_bytes(data, source, encoding=search.encoding)
+        document = (
+            document_from_text(data, source)
+            if isinstance(data, str)
+            else document_from_bytes(data, source, encoding=search.encoding)
+        )
         if not search.assume_english:
             check_english(document)
     except UserError as error:
@@ -135,7 +177,7 @@ def _read(data: bytes, source: str, search: Search) -> Document:
 
 def _find(detector: Detector, key: str, document: Document, top: int, workers: int) -> list[Hit]:
     """The detector's hits. The cache keeps the longest list so far, so a stopped run goes on where it was."""
-    if not document.normal:
+    if not document.word_count:
         return []
     path = entry_path("hits", __name__, digest(key, document.key))
     if (entry := load_entry(path)) and int(entry["top"]) >= top:

@@ -1,4 +1,4 @@
-"""Times `metaphor score` and `metaphor find`, as whole commands, beside what they must beat.
+"""Times the pair model in `metaphor score` and `metaphor find`, beside what they must beat.
 
 python scripts/bench_metaphor.py [--torch-python PYTHON] [--large]
 
@@ -41,7 +41,7 @@ print(time.perf_counter() - start)
 
 
 def metaphor(*arguments: object) -> Timing:
-    return timed(sys.executable, "-m", "ssn_jax", *arguments)
+    return timed(sys.executable, "-m", "ssn_jax", *arguments, "--model", "pairs")
 
 
 def write_pairs(path: Path, count: int) -> Path:

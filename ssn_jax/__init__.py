@@ -9,11 +9,17 @@ from rhetoric import on_first_use
 
 if TYPE_CHECKING:
     from ssn_jax.detector import find, find_in_text, load_detector
+    from ssn_jax.network.module import Network
     from ssn_jax.scoring import score
 
-__all__ = ["find", "find_in_text", "load_detector", "score"]
+__all__ = ["Network", "find", "find_in_text", "load_detector", "score"]
 
 
 __getattr__ = on_first_use(
-    __name__, load_detector="detector", find="detector", find_in_text="detector", score="scoring"
+    __name__,
+    load_detector="detector",
+    find="detector",
+    find_in_text="detector",
+    score="scoring",
+    Network="network.module",
 )

@@ -6,6 +6,7 @@ import sys
 from collections import Counter
 from collections.abc import Sequence
 from contextlib import suppress
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -15,9 +16,11 @@ from rhetoric.corpus import find_in_files
 from rhetoric.errors import UserError
 from rhetoric.figures import Detector
 from rhetoric.findings import Findings, Skipped
+from rhetoric.groups import fields_of
+from rhetoric.rates import group_records
 from rhetoric.readers.sources import Sources, list_sources
 from rhetoric.render import listing
-from rhetoric.render.output import Output
+from rhetoric.render.output import PLOT_FORMATS, Output
 from rhetoric.render.page import review_page
 from rhetoric.render.records import as_csv, as_jsonl, printable
 from rhetoric.review.agreement import agreement
@@ -27,8 +30,13 @@ from rhetoric.search import Searched
 
 def run_find(args: argparse.Namespace, detectors: Sequence[Detector]) -> int:
     """Search and report. The exit status is 1 if a file, or a part of one, was not read."""
-    sources = list_sources(args.paths)
-    output = Output.from_arguments(args, [*sources.files, *(args.labels or ())])
+    sources = list_sources(
+        args.paths, text_column=args.text_column, metadata=args.metadata, encoding=args.encoding
+    )
+    args.by = fields_of([*["work"] * args.per_work, *args.by])
+    output = Output.from_arguments(
+        args, [*sources.named, args.metadata, *(args.labels or ())], may_plot=bool(args.by)
+    )
     labels = read_label_files(args.labels, [one.figure for one in detectors]) if args.labels else None
     findings = _search(args, detectors, sources, labels)
     if findings.works:  # An earlier output is worth more than an empty one.
@@ -60,17 +68,28 @@ def _search(
             encoding=args.encoding,
             labels=labels,
             assume_english=args.assume_english,
+            by=args.by,
+            where=args.where,
             dask=args.dask,
             progress=progress,
         )
 
 
 def _write(findings: Findings, output: Output, args: argparse.Namespace) -> None:
-    if args.per_work:
+    title = f"Rates of {', '.join(findings.figures)}"
+    if output.format in PLOT_FORMATS:
+        from rhetoric.render.rate_plot import rate_plot
+
+        output.write_bytes(rate_plot(group_records(findings), findings.by, output.format))
+    elif findings.by and findings.by != ("work",):
+        output.write_records(
+            group_records(findings), as_text=partial(listing.groups_as_text, findings), title=title
+        )
+    elif findings.by:
         records = [
-            work.to_record() | {"threshold": findings.thresholds[work.figure]} for work in findings.works
+            work.to_record() | {"threshold": findings.thresholds[work.figure], "work": work.source}
+            for work in findings.works
         ]
-        title = f"Rates of {', '.join(findings.figures)}"
         output.write_records(records, as_text=lambda _: listing.works_as_text(findings), title=title)
     elif output.format == "html":
         output.write(review_page(findings))
@@ -108,7 +127,7 @@ def _summarise(findings: Findings, sources: Sources, output: Output, args: argpa
         summary += f" of {listing.describe_thresholds(findings)}"
     else:
         summary += ": " + ", ".join(f"{count:,} {name}" for name, count in counts.items())
-    if counted > sum(map(findings.is_counted, findings.hits)) and not args.per_work:
+    if counted > sum(map(findings.is_counted, findings.hits)) and not findings.by:
         summary += " (--top all lists them)"
     if findings.skipped:
         summary += f"; {_some(len(findings.skipped), 'file')} skipped"

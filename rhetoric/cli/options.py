@@ -25,7 +25,7 @@ def add_find_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="+",
         metavar="PATH",
-        help="a file (text, Markdown, HTML, EPUB, TEI, DOCX, PDF), a folder, or - for standard input",
+        help="a file (text, Markdown, HTML, EPUB, TEI, DOCX, PDF, subtitles, a table of works), a folder, or - for standard input",
     )
     add(
         "--top",
@@ -46,6 +46,31 @@ def add_find_arguments(parser: argparse.ArgumentParser) -> None:
         "--per-work",
         action="store_true",
         help="give the table of works (counts and rates) in place of the hits",
+    )
+    add(
+        "--by",
+        action="append",
+        default=[],
+        metavar="FIELD,...",
+        help="give counts and rates for each speaker, chapter, act, word, topic or column of --metadata",
+    )
+    add(
+        "--where",
+        action="append",
+        default=[],
+        metavar="FIELD=PATTERN",
+        help="search only these parts, as in 'speaker=ANNA|BORIS' or 'chapter!=*preface*'",
+    )
+    add(
+        "--metadata",
+        type=Path,
+        metavar="TABLE",
+        help="facts about each work, whose file a column 'file' names",
+    )
+    add(
+        "--text-column",
+        metavar="NAME",
+        help="in a CSV or JSONL corpus with a work in each row (default: text)",
     )
     add(
         "--labels",

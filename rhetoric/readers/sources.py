@@ -8,7 +8,9 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from rhetoric.errors import UserError
 from rhetoric.readers import SUFFIXES, UNREAD_FORMATS, is_unpacked_epub
+from rhetoric.readers.collections import CORPUS_SUFFIXES, Cells, corpus_rows, read_metadata
 from rhetoric.system.limits import STANDARD_INPUT
 from rhetoric.system.storage import written_in
 
@@ -25,14 +27,26 @@ _OUR_OUTPUT = re.compile(
 
 @dataclass
 class Sources:
-    """The files to search; paths that give none, each with its reason; and other files met in folders."""
+    """The files to search; paths that give none, each with its reason; and other files met in folders.
+
+    The `files` that are rows of a corpus have their `texts` here. `facts` are about any of them.
+    """
 
     files: list[str] = field(default_factory=list)
     refused: dict[str, str] = field(default_factory=dict)
     passed_over: list[str] = field(default_factory=list)
+    texts: dict[str, str] = field(default_factory=dict)
+    facts: dict[str, Cells] = field(default_factory=dict)
+    named: list[str] = field(default_factory=list)  # The files on disk, whole corpora among them.
 
 
-def list_sources(paths: str | Path | Iterable[str | Path]) -> Sources:
+def list_sources(
+    paths: str | Path | Iterable[str | Path],
+    *,
+    text_column: str | None = None,
+    metadata: str | Path | None = None,
+    encoding: str | None = None,
+) -> Sources:
     """A named file is taken whatever it is called; a folder gives the documents in it, at any depth."""
     sources, seen = Sources(), set()
     for given in map(str, [paths] if isinstance(paths, str | Path) else paths):
@@ -40,8 +54,32 @@ def list_sources(paths: str | Path | Iterable[str | Path]) -> Sources:
             identity = source if source == STANDARD_INPUT else os.path.realpath(source)
             if identity not in seen:
                 seen.add(identity)
-                sources.files.append(source)
+                sources.named.append(source)
+    for source in sources.named:
+        if Path(source).suffix.lower() in CORPUS_SUFFIXES:
+            _add_rows(source, text_column or "text", encoding, sources)
+        else:
+            sources.files.append(source)
+    if metadata:
+        sources.facts |= read_metadata(
+            metadata, [file for file in sources.files if file not in sources.texts]
+        )
     return sources
+
+
+def _add_rows(path: str, text_column: str, encoding: str | None, sources: Sources) -> None:
+    try:
+        rows = list(corpus_rows(path, text_column, encoding))
+    except UserError as error:
+        sources.refused[path] = str(error)
+        return
+    if not rows:
+        sources.refused[path] = (
+            f"{path}: no rows of works; give it a header, with a column headed {text_column!r}"
+        )
+    for name, text, facts in rows:
+        sources.files.append(name)
+        sources.texts[name], sources.facts[name] = text, facts
 
 
 def _files(given: str, sources: Sources) -> Iterator[str]:

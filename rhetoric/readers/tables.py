@@ -164,6 +164,7 @@ def _text_rows(text: str, source: str) -> Iterable[tuple[int, Sequence[str]]]:
 
 
 def _split(text: str, delimiter: str, *, strict: bool = False) -> Iterator[tuple[int, list[str]]]:
+    csv.field_size_limit(max(len(text), csv.field_size_limit()))  # A cell may hold a whole work.
     reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
     line = 1
     for cells in reader:

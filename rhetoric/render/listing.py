@@ -3,6 +3,7 @@
 import re
 import shutil
 import textwrap
+from collections.abc import Sequence
 from typing import Any
 
 from rhetoric.findings import Findings
@@ -39,6 +40,8 @@ def hit_columns(findings: Findings) -> list[str]:
         "marked",
         "source",
         *location,
+        "quotation",
+        "citation",
         "text",
         "offsets",
         "roles",
@@ -61,6 +64,8 @@ def hit_rows(findings: Findings, *, explain: bool = False) -> list[dict[str, Any
             "label": label.label if label else "",
             "source": hit.source,
             **hit.location,
+            "quotation": hit.quotation,
+            "citation": hit.citation,
             **passage_cells(hit.text, hit.marks),
             "offsets": " | ".join(f"{word.start}-{word.end}" for word in hit.words),
             "roles": WORD_SEPARATOR.join(word.role for word in hit.words),
@@ -159,3 +164,19 @@ def works_as_text(findings: Findings) -> str:
         rows.append(row)
     table = format_table(rows, style="simple")
     return printable(f"Hits that score at least {describe_thresholds(findings)}, in each work:\n\n{table}\n")
+
+
+def groups_as_text(findings: Findings, records: Sequence[Record]) -> str:
+    rows = []
+    for record in records:
+        row = {name: record[name] or "(none)" for name in findings.by}
+        row |= {name: record[name] for name in (*["figure"] * (len(findings.figures) > 1), "words", "hits")}
+        row["per 100,000 words (95% interval)"] = describe_rate(record, "rate")
+        if record.get("ratio") is not None:
+            has_interval = record["ratio_high"] is not None
+            row["ratio to the rest"] = (
+                describe_rate(record, "ratio") if has_interval else f"{record['ratio']:.2f}"
+            )
+        rows.append(row)
+    table = format_table(rows, style="simple")
+    return f"Hits that score at least {describe_thresholds(findings)}, for each {' and '.join(findings.by)}:\n\n{table}\n"

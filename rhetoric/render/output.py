@@ -23,7 +23,9 @@ _FORMAT_OF_SUFFIX = {
     ".html": "html",
     ".htm": "html",
 }
-_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".pdf", ".epub")
+PLOT_FORMATS = ("png", "pdf")
+PLOT_MAKER = "Rhetoric rates"
+_NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".epub")
 
 
 @dataclass(frozen=True)
@@ -34,12 +36,22 @@ class Output:
     path: Path | None
 
     @classmethod
-    def from_arguments(cls, args: argparse.Namespace, inputs: Iterable[str | Path | None]) -> "Output":
+    def from_arguments(
+        cls, args: argparse.Namespace, inputs: Iterable[str | Path | None], *, may_plot: bool = False
+    ) -> "Output":
         """Call this before any work: it refuses a file that is one of `inputs`, or holds labels."""
         path = None if args.output is None or str(args.output) == "-" else args.output.expanduser()
         if path is None:
             return cls(args.format or "text", None)
         _check_destination(path, [*inputs, getattr(args, "model", None)])
+        if (kind := path.suffix.lower()[1:]) in PLOT_FORMATS:
+            if not may_plot:
+                raise UserError(
+                    f"{path}: cannot write {path.suffix} files but for a plot, which needs --by; use .csv for a spreadsheet, or .html to print"
+                )
+            if path.is_file() and PLOT_MAKER.encode() not in path.read_bytes():
+                raise UserError(f"{path}: not a plot of ours, and would be lost; give -o another name")
+            return cls(kind, path)
         return cls(args.format or _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "text"), path)
 
     @property
@@ -56,7 +68,10 @@ class Output:
             return
         # Without the mark, Excel reads UTF-8 as Windows-1252.
         encoding = "utf-8-sig" if self.format == "csv" and not text.isascii() else "utf-8"
-        data = text.encode(encoding, "backslashreplace")
+        self.write_bytes(text.encode(encoding, "backslashreplace"))
+
+    def write_bytes(self, data: bytes) -> None:
+        assert self.path is not None
         if self.path.exists() and not self.path.is_file():  # A device or a pipe cannot be replaced.
             self.path.write_bytes(data)
             return

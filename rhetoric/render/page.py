@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from rhetoric.figures import Figure
+from rhetoric.figures import TOPIC, Figure
 from rhetoric.findings import SPREAD_BINS, Findings, Work
-from rhetoric.hits import Hit, split_at_marks
+from rhetoric.hits import Hit, name_of, split_at_marks
 from rhetoric.render.html import TEMPLATES, render
 from rhetoric.render.listing import (
     DISPUTED,
@@ -19,9 +19,8 @@ from rhetoric.render.listing import (
     label_row,
 )
 from rhetoric.review.labels import VERDICTS, Label, passage_identity
-from rhetoric.system.limits import STANDARD_INPUT
 from rhetoric.system.storage import digest
-from rhetoric.text.locations import describe_location
+from rhetoric.text.locations import DIVISIONS, describe_location
 
 _SUMMARY_REASONS = 3
 _MOST_DRAWN_WORDS = 6
@@ -33,7 +32,7 @@ def review_page(findings: Findings) -> str:
         (work.source, work.figure): {
             "index": index,
             "work": work,
-            "name": _name(work),
+            "name": name_of(work.source, work.title),
             "file": Path(work.source).name,
             "rate": describe_rate(work.to_record(), "rate"),
             "bars": _bars(work),
@@ -44,7 +43,7 @@ def review_page(findings: Findings) -> str:
     hits = []
     for number, hit in enumerate(findings.hits, 1):
         row = rows[hit.source, hit.figure]
-        hits.append(_card(hit, row["work"], findings) | {"number": number, "row": row["index"]})
+        hits.append(_card(hit, findings) | {"number": number, "row": row["index"]})
         row["hits"].append(hits[-1])
     works = list(rows.values())[:: len(findings.figures)]
     subject = works[0]["name"] if len(works) == 1 else f"{len(works):,} works"
@@ -59,6 +58,7 @@ def review_page(findings: Findings) -> str:
         works=works,
         thresholds=describe_thresholds(findings),
         verdicts=VERDICTS,
+        has_topics=any(TOPIC in figure.roles for figure in findings.figures.values()),
         relations=sorted({hit.relation for hit in findings.hits if hit.relation}),
         data={
             "name": name,
@@ -77,7 +77,7 @@ def review_page(findings: Findings) -> str:
     )
 
 
-def _card(hit: Hit, work: Work, findings: Findings) -> dict[str, Any]:
+def _card(hit: Hit, findings: Findings) -> dict[str, Any]:
     figure = findings.figures[hit.figure]
     reasons = sorted(hit.reasons, key=lambda reason: -reason.contribution)
     telling = [reason for reason in reasons if reason.name != "base"]
@@ -86,6 +86,9 @@ def _card(hit: Hit, work: Work, findings: Findings) -> dict[str, Any]:
     colours = ["a" if word.role.rstrip("'") == figure.roles[0] else "b" for word in hit.words]
     return {
         "hit": hit,
+        "division": describe_location(
+            {kind: name for kind, name in hit.location.items() if kind in DIVISIONS}
+        ),
         "keys": _keys(hit, figure),
         "score": describe_score(hit.score),
         "pieces": [
@@ -97,7 +100,6 @@ def _card(hit: Hit, work: Work, findings: Findings) -> dict[str, Any]:
         "before": hit.before.replace("\n\n", " ¶ "),
         "after": hit.after.replace("\n\n", " ¶ ").replace(" …", "\xa0…"),
         "link": figure.relations.get(hit.relation or "", hit.relation or ""),
-        "citation": describe_location(hit.location, _name(work)),
         "strong": findings.is_counted(hit),
         "reasons": [(reason, round(100 * abs(reason.contribution) / largest)) for reason in reasons],
         "for": [reason.text for reason in telling if reason.contribution > 0][:_SUMMARY_REASONS],
@@ -125,10 +127,6 @@ def _side(hit: Hit, colours: Sequence[str], colour: str) -> str:
     """The words of one colour, for the drawing beside the passage."""
     words = [word for word, own in zip(hit.quoted_words, colours, strict=True) if own == colour]
     return " · ".join(words[:_MOST_DRAWN_WORDS]) + " …" * (len(words) > _MOST_DRAWN_WORDS)
-
-
-def _name(work: Work) -> str:
-    return work.title or ("standard input" if work.source == STANDARD_INPUT else Path(work.source).name)
 
 
 def _bars(work: Work) -> str:

@@ -18,8 +18,7 @@ from rhetoric.text.rewriting import Edit, Offsets, Rewrite, rewrite
 Span = tuple[int, int]
 
 LINE_END = re.compile(r"\r\r?\n|[\r\n]")
-_SPACE = re.compile(r"\s+")
-_OTHER_SPACE = re.compile(r"[^\S ]|  ")
+_OTHER_SPACE = re.compile(r"\s(?:\s+|(?<! ))")  # Any white space but one plain space.
 _CHARACTER_KINDS = np.array(
     [2 if chr(code).isalnum() else int(code <= ord(" ")) for code in range(128)], np.uint8
 )
@@ -78,10 +77,6 @@ class Document:
         normal, cut = rewrite(self.normal, ((start, end, DIVIDER) for start, end in spans))
         return replace(self, normal=normal, _passes=(*self._passes, cut))
 
-    def part_at(self, offset: int) -> tuple["Document", int]:
-        """The work that holds an offset of `normal`, and where its own normal form begins."""
-        return self, 0
-
     def to_text(self, start_char: int, end_char: int) -> Span:
         """The span of `text` that a span of `normal` came from."""
         starts, ends = self.spans_to_text([start_char], [end_char])
@@ -123,9 +118,8 @@ class Document:
         """One field of `locate`. Nobody speaks a stage direction."""
         if kind == "speaker" and self.place_at("aside", start_char) == STAGE_DIRECTION:
             return None
-        places = self._places.get(kind, ())
-        index = bisect_right(places, start_char, key=_start)
-        return places[index - 1].name if index else None
+        index = bisect_right(self._place_starts.get(kind, ()), start_char)
+        return self._places[kind][index - 1].name if index else None
 
     def places(self, kind: str) -> Sequence[Place]:
         return self._places.get(kind, ())
@@ -151,11 +145,7 @@ class Document:
         fragment = self._with_copies[start_char : self._to_copy(end_char)]
         for done in self._passes[:2]:
             fragment, start_char = done.replay(fragment, start_char)
-        return (
-            _SPACE.sub(lambda space: space_form(space[0]), fragment)
-            if _OTHER_SPACE.search(fragment)
-            else fragment
-        )
+        return _OTHER_SPACE.sub(lambda space: space_form(space[0]), fragment)
 
     @cached_property
     def verse_starts(self) -> Offsets:
@@ -195,6 +185,10 @@ class Document:
         return len(self.word_starts)
 
     @cached_property
+    def _place_starts(self) -> dict[str, list[int]]:
+        return {kind: list(map(_start, places)) for kind, places in self._places.items()}
+
+    @cached_property
     def _line_starts(self) -> list[int]:
         return [match.end() for match in LINE_END.finditer(self.text)]
 
@@ -217,42 +211,6 @@ class Document:
             [0, *(note[0] - copy for note, copy in zip(self._notes, self._copy_starts, strict=False))]
         )
         return offsets + shifts[np.searchsorted(self._copy_starts[:-1], offsets, "right")]
-
-
-@dataclass(frozen=True, eq=False)
-class Bundle(Document):
-    """Short works end to end, so that a detector's fixed costs are paid once for them all."""
-
-    parts: Sequence[Document] = ()
-    origins: Sequence[int] = ()
-
-    @classmethod
-    def of(cls, parts: Sequence[Document]) -> "Bundle":
-        origins = list(accumulate((len(part.normal) + len(DIVIDER) for part in parts[:-1]), initial=0))
-        return cls(
-            "", "", DIVIDER.join(part.normal for part in parts), None, (), {}, parts=parts, origins=origins
-        )
-
-    def part_at(self, offset: int) -> tuple[Document, int]:
-        index = bisect_right(self.origins, offset) - 1
-        return self.parts[index], self.origins[index]
-
-    @cached_property
-    def verse_starts(self) -> Offsets:
-        return self._joined("verse_starts")
-
-    @cached_property
-    def directions(self) -> Offsets:
-        return self._joined("directions")
-
-    @cached_property
-    def key(self) -> str:
-        return digest([(part.source, part.key) for part in self.parts])
-
-    def _joined(self, name: str) -> Offsets:
-        return np.hstack(
-            [getattr(part, name) + origin for part, origin in zip(self.parts, self.origins, strict=True)]
-        )
 
 
 def _start(place: Place) -> int:

@@ -41,7 +41,11 @@ def describe_location(location: Location, title: str | None = None) -> str:
     # "1.2.7" and "5:20" hold their own act and scene, or chapter.
     left_out = {"act", "scene"} if verse.count(".") == 2 else {"chapter"} if ":" in verse else set()
     left_out |= (
-        {"line", "paragraph"} if verse else {"line"} if {"paragraph", "time", "page"} & location.keys() else set()
+        {"line", "paragraph"}
+        if verse
+        else {"line"}
+        if {"paragraph", "time", "page"} & location.keys()
+        else set()
     )
     left_out |= {kind for kind in DIVISIONS if kind != "poem" and location.get(kind) == location.get("poem")}
     parts = [title] if title else []

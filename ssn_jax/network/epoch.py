@@ -13,14 +13,11 @@ import jax.numpy as jnp
 import numpy as np
 import optax
 
-from ssn_jax.network.module import Network, example_losses
+from ssn_jax.network.module import INIT_STD, Network, example_losses
 from ssn_jax.settings import NetworkSettings, TrainingSettings
 from ssn_jax.views import Sides, take
 
 Params = Any
-
-# The paper is silent on initial values; its authors drew them, biases too, with this spread.
-INIT_STD = 0.1
 
 
 class State(NamedTuple):

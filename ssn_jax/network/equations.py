@@ -1,6 +1,6 @@
 """The equations of the Supervised Similarity Network and its baselines (Rei et al. 2017, sections 3 and 6).
 
-They are written once, over whatever supplies the layers: Flax in training (`network.py`), and NumPy for a
+They are written once, over whatever supplies the layers: Flax in training (`module.py`), and NumPy for a
 saved model (`model.py`), where importing JAX would take five times as long as scoring a phrase.
 """
 

@@ -9,8 +9,9 @@ import jax.numpy as jnp
 from ssn_jax.network.equations import fusion, similarity
 from ssn_jax.settings import NetworkSettings
 
-# Flax is asked for shapes only; `Learner.init` draws the values.
-_ZEROS = nn.initializers.zeros
+# The paper is silent on initial values; its authors drew them, biases too, with this spread.
+INIT_STD = 0.1
+_AS_PAPER = nn.initializers.normal(INIT_STD)
 
 
 class FlaxLayers:
@@ -20,14 +21,21 @@ class FlaxLayers:
     sigmoid = staticmethod(nn.sigmoid)
     softmax = staticmethod(nn.softmax)
 
-    def __init__(self, module: nn.Module, initialiser: nn.initializers.Initializer = _ZEROS) -> None:
-        self.module, self.initialiser = module, initialiser
+    def __init__(
+        self,
+        module: nn.Module,
+        kernels: nn.initializers.Initializer = _AS_PAPER,
+        biases: nn.initializers.Initializer = _AS_PAPER,
+    ) -> None:
+        self.module, self.kernels, self.biases = module, kernels, biases
 
     def dense(self, name: str, size: int, inputs: jax.Array) -> jax.Array:
-        return nn.Dense(size, kernel_init=self.initialiser, name=name, parent=self.module)(inputs)
+        return nn.Dense(size, kernel_init=self.kernels, bias_init=self.biases, name=name, parent=self.module)(
+            inputs
+        )
 
     def weight(self, name: str, shape: tuple[int, ...]) -> jax.Array:
-        return self.module.param(name, _ZEROS, shape)
+        return self.module.param(name, _AS_PAPER, shape)
 
 
 class Similarity(nn.Module):
@@ -41,9 +49,9 @@ class Similarity(nn.Module):
 
 
 class Network(nn.Module):
-    """One `Similarity` per view, fused."""
+    """One `Similarity` per view, fused. A view is two arrays shaped (..., width); the scores are (...)."""
 
-    settings: NetworkSettings
+    settings: NetworkSettings = NetworkSettings()
 
     @nn.compact
     def __call__(self, views: Sequence[tuple[jax.Array, jax.Array]]) -> jax.Array:

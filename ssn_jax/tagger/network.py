@@ -80,7 +80,9 @@ class TaggerNetwork(nn.Module):
         )
         if settings.head == "similarity":
             alone = nn.LayerNorm(name="alone_norm")(row.pooling @ row.tokens)
-            layers = FlaxLayers(self, nn.initializers.variance_scaling(0.5, "fan_in", "normal"))
+            layers = FlaxLayers(
+                self, nn.initializers.variance_scaling(0.5, "fan_in", "normal"), nn.initializers.zeros
+            )
             judged = logits(
                 _SIMILARITY, layers, phrase_vector(_SIMILARITY, layers, read, alone), len(JUDGEMENTS)
             )

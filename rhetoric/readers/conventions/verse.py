@@ -66,7 +66,7 @@ def _lines_by_layout(text: str, start: int, end: int) -> list[int]:
             continue  # The overflow of a long line.
         indent = len(line[1])
         starts.append(line.start(2))
-        is_chosen = has_room or bool(_OPENS_WITH_CAPITAL.match(words))
+        is_chosen = (has_room or bool(_OPENS_WITH_CAPITAL.match(words))) and not words.startswith("[")
         chosen, wrapped = chosen + is_chosen, wrapped + (not is_chosen)
         if wrapped > 2 + len(found) // 5:
             return []

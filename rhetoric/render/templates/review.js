@@ -1,9 +1,25 @@
 const VERDICT_KEYS = { t: "true", b: "borderline", f: "false", d: "duplicate", u: "" };
-const FILTERS = ["search", "by-label", "by-figure", "by-work", "by-relation", "by-score", "order"];
+// What each menu compares with its choice.
+const MENUS = {
+  "by-figure": (hit) => hit.row.figure,
+  "by-work": (hit) => hit.card.dataset.work,
+  "by-relation": (hit) => hit.card.dataset.relation,
+  "by-speaker": (hit) => hit.row.speaker ?? "",
+  "by-division": (hit) => hit.card.dataset.division,
+  "by-score": (hit) => hit.card.dataset.strength,
+};
+const FILTERS = ["search", "by-words", "by-topic", "by-label", ...Object.keys(MENUS), "order"];
 
 // Searching ignores case, accents and the style of quotes.
 const fold = (text) =>
   text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').toLowerCase();
+
+const wordsIn = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
+
+function wordsOf(row, isTopic) {
+  const roles = row.roles.split(" | ");
+  return wordsIn(row.words.split(" | ").filter((_, at) => (roles[at] === "topic") === isTopic).join(" "));
+}
 
 const hits = [...document.querySelectorAll("article")].map((card, index) => ({
   card,
@@ -12,6 +28,8 @@ const hits = [...document.querySelectorAll("article")].map((card, index) => ({
   work: Number(card.dataset.work),
   dot: byId(`dot-${index + 1}`) ?? document.createElement("a"), // Only hits are drawn.
   haystack: fold(`${data.rows[index].text} ${card.querySelector("cite").textContent} ${data.rows[index].source}`),
+  words: wordsOf(data.rows[index], false),
+  topics: wordsOf(data.rows[index], true),
   label: "",
   note: "",
 }));
@@ -73,8 +91,10 @@ function show(hit) {
 function filter() {
   // Words in quotation marks are searched as a phrase.
   const terms = [...fold(byId("search").value).matchAll(/"([^"]+)"?|[^\s"]+/g)].map((term) => term[1] ?? term[0]);
-  const menus = ["label", "figure", "work", "relation", "score"];
-  const [label, figure, work, relation, strength] = menus.map((id) => byId(`by-${id}`).value);
+  const label = byId("by-label").value;
+  const [words, topics] = ["by-words", "by-topic"].map((id) => wordsIn(byId(id).value));
+  const hasAny = (own, wanted) => !wanted.length || wanted.some((word) => own.includes(word));
+  const choices = Object.entries(MENUS).map(([id, of]) => [of, byId(id).value]).filter(([, choice]) => choice);
   const confirmed = [...data.confirmedElsewhere];
   let shown = 0;
   let labelled = 0;
@@ -82,10 +102,9 @@ function filter() {
     const { dataset } = hit.card;
     const matches =
       (label === "any" || hit.label === label || (label === "disputed" && hit.verdicts.size > 1)) &&
-      (!figure || hit.row.figure === figure) &&
-      (!work || dataset.work === work) &&
-      (!relation || dataset.relation === relation) &&
-      (!strength || dataset.strength === strength) &&
+      choices.every(([of, choice]) => of(hit) === choice) &&
+      hasAny(hit.words, words) &&
+      hasAny(hit.topics, topics) &&
       terms.every((term) => hit.haystack.includes(term) || fold(hit.note).includes(term));
     if (hit.card.hidden === matches) hit.card.hidden = hit.dot.hidden = !matches;
     shown += matches;
@@ -95,10 +114,25 @@ function filter() {
   document.querySelectorAll(".confirmed").forEach((cell, index) => (cell.textContent = confirmed[index]));
   const showing = shown < hits.length ? `, ${shown} shown` : "";
   byId("progress").textContent = `${labelled} of ${hits.length} labelled${showing}`;
-  const chosen = FILTERS.map(byId).filter((tool) => tool.selectedIndex > 0 || (tool.id === "search" && tool.value));
+  const chosen = FILTERS.map(byId).filter((tool) => tool.selectedIndex > 0 || (tool.type === "search" && tool.value));
   const names = chosen.map((tool) => tool.selectedOptions?.[0].text ?? `“${tool.value}”`);
   byId("printout").textContent = `Reader: ${nameOf(reader)}. Showing ${names.join(", ") || "all"}: ${shown} of ${hits.length}.`;
   byId("nothing").hidden = shown > 0 || !hits.length;
+}
+
+// Each choice shows how many passages it has. The speakers and divisions are those that occur.
+function fillMenus() {
+  for (const [id, of] of Object.entries(MENUS)) {
+    const counts = new Map();
+    for (const value of hits.map(of).filter(Boolean)) counts.set(value, (counts.get(value) ?? 0) + 1);
+    const menu = byId(id);
+    if (menu.length === 1) {
+      const names = [...counts.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
+      for (const name of names) menu.add(new Option(name, name));
+      menu.hidden = !names.length;
+    }
+    for (const option of [...menu.options].slice(1)) option.text += ` (${counts.get(option.value) ?? 0})`;
+  }
 }
 
 function sort() {
@@ -161,7 +195,7 @@ function save() {
 async function copyCitation(hit, button) {
   const cite = hit.card.querySelector("cite");
   try {
-    await navigator.clipboard.writeText(`“${hit.row.text}” (${cite.textContent})`);
+    await navigator.clipboard.writeText(`${hit.row.quotation} (${cite.textContent})`);
     button.textContent = "Copied";
     setTimeout(() => (button.textContent = "Copy citation"), 1500);
   } catch {
@@ -270,6 +304,7 @@ window.addEventListener("storage", () => chooseReader(reader.id));
 window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
 
 byId("tools").hidden = !hits.length;
+fillMenus();
 for (const [id, value] of Object.entries(history.state?.filters ?? {})) {
   byId(id).value = value;
   if (byId(id).selectedIndex < 0) byId(id).selectedIndex = 0; // The page has been made again, without that choice.

@@ -146,9 +146,7 @@ def test_locations_read_as_citations():
         == "act 2, scene i, I, file line 40"
     )
     assert describe_location({"line": 9, "chapter": "The Flood", "paragraph": 3}) == "The Flood, paragraph 3"
-    assert (
-        describe_location({"line": 9, "page": 2, "printed_page": 88}) == "p. 88, page 2 of the file"
-    )
+    assert describe_location({"line": 9, "page": 2, "printed_page": 88}) == "p. 88, page 2 of the file"
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,114 @@
+"""`--by`, `--where`, tables of works, and quotations."""
+
+import json
+
+import numpy as np
+import pytest
+
+import rhetoric
+from rhetoric.rates import rate_ratio
+
+PLAY = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>
+<sp who="#anna"><speaker>ANNA</speaker><p>Never, never! I will not go.</p></sp>
+<sp who="#boris"><speaker>BORIS</speaker><p>Then stay at home and wait.</p></sp><stage>He sits.</stage>
+<sp who="#anna"><speaker>QUEEN ANNA</speaker><p>Go, go! Now.</p></sp>
+</body></text></TEI>"""
+
+
+@pytest.fixture
+def rows(run_module, tmp_path):
+    (tmp_path / "play.xml").write_text(PLAY)
+    (tmp_path / "talks.csv").write_text(
+        'Talks\n\nParty;Speech\nred;"No, no! We stay.\n\nGo, go!"\nblue;We leave now.\nred;So be it.\n'
+    )
+
+    def run(*options):
+        done = run_module("rhetoric", "find", "--figures=epizeuxis", "--format=jsonl", *options)
+        return list(map(json.loads, done.stdout.splitlines()))
+
+    return run
+
+
+def test_each_speaker_has_their_own_words_under_any_name(rows):
+    counted = [(row["speaker"], row["words"], row["hits"]) for row in rows("play.xml", "--by", "Speaker")]
+    assert counted == [("ANNA", 9, 2), ("BORIS", 6, 0), ("", 2, 0)]
+
+
+def test_where_limits_the_search_and_its_words(rows):
+    assert [
+        (row["words"], row["hits"]) for row in rows("play.xml", "--where", "speaker!=an*", "--per-work")
+    ] == [(8, 0)]
+    hits = rows("play.xml", "--where", "speaker=anna")
+    assert sorted(hit["quotation"] for hit in hits) == ["Go, go!", "Never, never!"]
+
+
+def test_a_table_is_a_work_a_row_with_its_other_columns_as_facts(rows):
+    counted = rows("talks.csv", "--text-column", "speech", "--by", "party")
+    assert [(row["party"], row["words"], row["hits"]) for row in counted] == [("red", 9, 2), ("blue", 3, 0)]
+    by_word = rows("talks.csv", "--text-column", "speech", "--by", "word")
+    assert [(row["word"], row["words"], row["hits"]) for row in by_word] == [("go", 12, 1), ("no", 12, 1)]
+
+
+def test_metadata_groups_files_and_plots_them(rows, run_module, tmp_path):
+    (tmp_path / "facts.csv").write_text("File,Genre\nPlay,$drama^$\n")
+    options = ["play.xml", "--metadata", "facts.csv", "--by", "genre"]
+    assert [(row["genre"], row["words"]) for row in rows(*options)] == [("$drama^$", 17)]
+    plot = ["rhetoric", "find", "--figures=epizeuxis", *options, "-o"]
+    for _ in range(2):
+        run_module(*plot, "rates.pdf")
+    (tmp_path / "thesis.pdf").write_bytes(b"%PDF-mine")
+    assert "would be lost" in run_module(*plot, "thesis.pdf", ok=False).stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "message"),
+    [
+        ("--by=speakr", "no work has a 'speakr'"),
+        ("--where=speaker=Carl", "no part of any work"),
+        ("--where=anna", "as in speaker="),
+    ],
+)
+def test_a_mistyped_field_is_named(rows, run_module, option, message):
+    assert (
+        message in run_module("rhetoric", "find", "play.xml", "--figures=epizeuxis", option, ok=False).stderr
+    )
+
+
+def test_the_ratios_interval_holds_when_figures_cluster_in_works():
+    random, covered = np.random.default_rng(0), 0
+    first, words = np.arange(16) < 8, np.full(16, 20_000)
+    for _ in range(500):
+        hits = random.poisson(30 * random.gamma(4, 1 / 4, 16))
+        _, low, high = rate_ratio((hits * first, words * first), (hits * ~first, words * ~first))
+        covered += low <= 1 <= high
+    assert 470 <= covered <= 495
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        (
+            "The day is long,\nAnd never, never done;\nThe night is short.\n",
+            "The day is long, / And never, never done; / The night is short.",
+        ),
+        ("“I told you. Never, never!” she said.", "“Never, never!” she said."),
+        ("We walked on, " * 20 + "never, never resting, " + "and so it went, " * 20, None),
+    ],
+)
+def test_a_quotation_is_ready_to_paste(text, expected):
+    [hit] = [
+        one
+        for one in rhetoric.find_in_text(text, figures="epizeuxis")
+        if one.words[0].text.lower() == "never"
+    ]
+    if expected:
+        assert hit.quotation == expected
+    else:
+        assert hit.quotation.startswith("… We walked on,") and hit.quotation.endswith("it went …")
+        assert len(hit.quotation.split()) < 50
+
+
+def test_an_exchange_names_both_speakers():
+    play = "ANNA: Good day.\n\nBORIS: Good night.\n\nANNA: I want the mill.\n\nBORIS: The mill is mine.\n"
+    hit = rhetoric.find_in_text(play, figures="anadiplosis")[0]
+    assert hit.quotation == "ANNA: I want the mill. BORIS: The mill is mine."
