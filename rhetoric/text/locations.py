@@ -1,6 +1,7 @@
 """Places in a work, and how they are cited."""
 
 import re
+import textwrap
 from typing import NamedTuple
 
 Location = dict[str, int | str]
@@ -20,6 +21,7 @@ LOCATION_KINDS = (
 )
 STAGE_DIRECTION = "stage direction"  # The name of one kind of aside. The other is "note".
 
+_MOST_NAME_CHARS = 70
 _NUMERAL = re.compile(r"[\d.]+|[IVXLC]+\.?|[ivxlc]+\.?")
 
 
@@ -69,6 +71,10 @@ def _describe(kind: str, name: str, location: Location) -> str:
             return f"file line {name}"
         case "paragraph":
             return f"paragraph {name}"
+        case "poem" if _NUMERAL.fullmatch(name) and "part" in location:
+            return name.rstrip(".")  # A numbered book or part of a longer poem, as often as a poem.
+    if len(name) > _MOST_NAME_CHARS:  # An early title page may be a paragraph.
+        return textwrap.shorten(name, _MOST_NAME_CHARS, placeholder=" …")
     # Headings and speakers name themselves.
     return (
         f"{kind} {name.rstrip('.')}"

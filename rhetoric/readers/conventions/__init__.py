@@ -74,7 +74,8 @@ def finish(extract: Extract, source: str) -> Document:
     headings = []
     if named.isdisjoint(KIND_OF_DIVISION.values()) and not scripture:
         headings = _headings(extract, text, paragraphs, labels)
-        if len(extract.headings) < 2 and not labels:
+        # In a play, a line by itself is a direction. A book of poems may hold a dialogue or two.
+        if len(extract.headings) < 2 and 5 * sum(isinstance(one, Edit) for one in labels) < len(paragraphs):
             headings = sorted([*headings, *verse.poem_titles(spoken, spoken_paragraphs, stanzas, headings)])
     main = title_among(headings, paragraphs)
     title = title or extract.title or (main.text if main else None)

@@ -12,6 +12,7 @@ KIND_OF_DIVISION = {
     "volume": "volume",
     **dict.fromkeys(("book", "part"), "part"),
     **dict.fromkeys(("chapter", "canto", "letter", "stave", "sonnet", "psalm", "lecture"), "chapter"),
+    **dict.fromkeys(("epistle", "satire", "eclogue", "elegy"), "chapter"),
     "section": "section",
     "act": "act",
     "scene": "scene",
@@ -199,6 +200,8 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
                 ("part",) if _NAMED.fullmatch(name) else ("work", "volume", "part"),
             )
             in_numbered = False
+        if kind == "act" and index and _NAMED.fullmatch(headings[index - 1].text):
+            ended = ("chapter",)  # A play is no part of its preface.
         in_numbered = in_numbered or match is not None
         yield from (Place(heading.start, below, None) for below in (*ended, *_BELOW[kind]))
         yield Place(heading.start, kind, name)

@@ -30,7 +30,7 @@ _NOT_A_NAME = re.compile(
     r"yes|no|oh?|ah|well|why|what|good|indeed|nothing|never|mrs?|ms|dr|st|notes?|example|warning|source|title"
     r"|author|date|subject|see|ps|nb|fig|figure|table|chapter|step|contents|preface|appendix|(?-i:[IVXL]+)"
     r"|(?:first|second|third|four?th|fifth|sixth|seventh|last|final|next)(?:ly)?|again|thus|item|moral|query"
-    r"|from|to|cc|sent|sir|(?:enter|exit|exeunt|dear|dearest|my|i)\b.*"
+    r"|argument|advertisement|from|to|cc|sent|sir|(?:enter|exit|exeunt|dear|dearest|my|i)\b.*"
     r"|(?=.* ).*\b(?:to|is|are|was|we|you|it|not|in|for|be)\b.*",
     re.IGNORECASE,
 )
@@ -105,6 +105,8 @@ def _candidates(text: str) -> Iterator[_Turn]:
         opens_paragraph = not kept or "\n" in above[len(kept) :]
         if gap > 1 and (kept.endswith(",") or NUMBERED.match(text, match.end())):
             continue  # A letter's signature.
+        if (gap > 2 and not match["colon"]) or (match["stop"] and not gap and text[match.end()].isdigit()):
+            continue  # A title set well apart, or an abbreviation such as "VER. 36".
         if not opens_paragraph and _IN_DIRECTION.search(above):
             continue
         line_above = kept.rpartition("\n")[2]

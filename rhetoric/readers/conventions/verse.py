@@ -87,18 +87,33 @@ def _lines_by_layout(text: str, start: int, end: int) -> list[int]:
 def poem_titles(
     text: str, paragraphs: Sequence[Paragraph], stanzas: Stanzas, known: Sequence[Heading]
 ) -> list[Heading]:
-    """A short line by itself, set well apart from what comes before it, above a stanza."""
+    """A short line by itself, set well apart from what comes before it, above a stanza.
+
+    In a book that is mostly verse, a title in capitals may have a motto or an argument below it.
+    """
     ends = [heading.end for heading in known]
+    is_poetry = 2 * len(stanzas) > len(paragraphs) or 2 * sum(
+        paragraphs[at].end - paragraphs[at].start for at in stanzas
+    ) > len(text)
+
+    def is_subtitle(index: int) -> bool:
+        return index > 0 and text[paragraphs[index - 1].start : paragraphs[index - 1].end].isupper()
+
     return [
         Heading(start, end, " ".join(text[start:end].split()), 0)
         for index, (start, end, blank_lines) in enumerate(paragraphs)
-        if index + 1 in stanzas
-        and index not in stanzas
+        if index not in stanzas
         and end - start <= _MAX_TITLE_CHARS
-        and (blank_lines > 1 or _NUMBER.fullmatch(text, start, end))
+        and (
+            (
+                index + 1 in stanzas
+                and text[end - 1] not in ":,-"
+                and (blank_lines > 1 or _NUMBER.fullmatch(text, start, end))
+            )
+            or (is_poetry and blank_lines > 2 and text[start:end].isupper() and not is_subtitle(index))
+        )
         and text[start:end].strip("*_ .-")
         and text[start] not in "[("
-        and text[end - 1] not in ":,-"
         and not any(
             heading.start <= start < heading.end for heading in known[bisect_right(ends, start) :][:1]
         )

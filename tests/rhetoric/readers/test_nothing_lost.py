@@ -41,6 +41,15 @@ def test_every_word_stays(name, text):
     assert document.normal == text and not document.places("speaker")
 
 
+def test_poems_that_share_a_title_are_not_speakers():
+    poems = [
+        f"{title}\n\n\nThe day is long,\nThe night is short,\nWe work to rest.\n"
+        for title in ("NOON", "DUSK") * 2
+    ]
+    document = read("\n\n\n".join(poems))
+    assert document.normal.count("DUSK") == 2 and cited(document).endswith("DUSK, line 3")
+
+
 def test_a_stage_direction_keeps_its_names_and_has_no_speaker():
     document = read(
         TEI.format(f"<sp><speaker>Anna</speaker><p>{FIGURE}</p><stage>Boris leaves.</stage></sp>"), "a.xml"
