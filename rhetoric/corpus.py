@@ -111,7 +111,7 @@ def find_in_files(
     )
     conditions = list(map(Condition.of, [where] if isinstance(where, str) else where))
     search = Search(detectors, top, encoding, assume_english, fields_of(by), conditions)
-    tallies, fields = {}, set(OF_HITS)
+    tallies, fields = {}, set[str]()
     rankings: dict[str, list[LabelledHit]] = {one.figure.name: [] for one in detectors}
     works, skipped, unread, anchored = [], [], [], set()
     for result in _search_all(search, sources, labels, workers or usable_cores(), dask):
@@ -131,9 +131,10 @@ def find_in_files(
                 }
         progress(result)
     for name in (*search.by, *(one.field for one in conditions if not (one.negated and one.field in PLACES))):
-        if tallies and name not in fields:
+        known = fields.union(OF_HITS if name in search.by else ())
+        if tallies and name not in known:
             raise UserError(
-                f"no work has a {name!r}; choose from {', '.join(sorted(fields))}, or add it in --metadata"
+                f"no work has a {name!r}; choose from {', '.join(sorted(known))}, or add it in --metadata"
             )
     if conditions and works and not any(work.words for work in works):
         raise UserError(
@@ -153,6 +154,7 @@ def find_in_files(
         works=sorted(works, key=lambda work: order[work.source]),
         skipped=sorted(skipped, key=lambda file: order.get(file.source, -1)),
         by=search.by,
+        fields_of_hits=set(OF_HITS) - fields,
         tallies=[tallies[source] for source in sources.files if source in tallies],
         unread=sorted(unread, key=lambda part: order[part.source]),
         labels={(hit.figure, hit.rank): given for hit, given in ranked if given},
@@ -172,6 +174,8 @@ def _search_all(
     yield from (Skipped(source, reason) for source, reason in sources.refused.items())
     unread: list[Skipped] = []
     by_source = {(label.source, label.file): label for label in labels or ()}
+
+    _check_unambiguous(by_source.values(), sources.files)
 
     def jobs(files: Iterable[str]) -> Iterator[Job]:
         for source in files:
@@ -206,6 +210,17 @@ def _search_all(
         if files[first:]:
             yield from run_locally(search_work, jobs(files[first:]), processes, _crashed)
     yield from unread
+
+
+def _check_unambiguous(labels: Iterable[Label], files: Sequence[str]) -> None:
+    """Copies in one folder may share labels. Works in two folders may not."""
+    for label in labels:
+        folders = {Path(file).resolve().parent: file for file in files if names_work(label, file)}
+        if len(folders) > 1:
+            first, second, *_ = folders.values()
+            raise UserError(
+                f"{label.place}: {label.source} could be {first} or {second}; put its folder in the source column"
+            )
 
 
 def _crashed(search: Search, source: str, *_: object) -> Searched | Skipped:

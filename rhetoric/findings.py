@@ -64,6 +64,7 @@ class Findings:
         works: One row for each work and figure, with the works in the order given.
         skipped: The files that could not be searched.
         by, tallies: The fields to count by, and each work's counts.
+        fields_of_hits: Those that describe a hit, where no fact about a work has the same name.
         unread: The parts of the other files that may hold text and were not read.
         labels: The readers' labels of each hit, by its figure and rank.
         unlisted_labels: All the other labels that were given.
@@ -76,6 +77,7 @@ class Findings:
     works: list[Work]
     skipped: list[Skipped]
     by: Sequence[str]
+    fields_of_hits: set[str]
     tallies: list[Tally]
     unread: list[Skipped]
     labels: dict[tuple[str, int], list[Label]]

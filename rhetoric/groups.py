@@ -37,7 +37,7 @@ class Condition:
 
     @classmethod
     def of(cls, text: str) -> "Condition":
-        if not (found := _CONDITION.fullmatch(text)) or field_name(found[1]) in OF_HITS:
+        if not (found := _CONDITION.fullmatch(text)):
             raise UserError(
                 f"--where {text}: write a part of a work or a fact about it, as in speaker=ANNA or year=19*"
             )
@@ -45,7 +45,11 @@ class Condition:
 
     def holds(self, facts: Mapping[str, object]) -> bool:
         value = str(facts.get(self.field, ""))
-        names = (value, Path(value).name, Path(value).stem) if self.field == "work" else (value,)
+        names = (
+            (value, Path(value).name, Path(value).stem, Path(value).name.partition("#")[0])
+            if self.field == "work"
+            else (value,)
+        )
         fits = any(
             _plain(name) == one or fnmatchcase(_plain(name), one) for name in names for one in self.patterns
         )
@@ -54,7 +58,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Tally:
-    """One work's words, by the values of the fields that are not `OF_HITS`; and its hits, by figure and all."""
+    """One work's words, by the values of the fields that are not a hit's own; and its hits, by figure and all."""
 
     words: Counter[Values]
     hits: Counter[tuple[str, Values]]
@@ -89,7 +93,7 @@ def tally(document: Document, facts: Facts, hits: Iterable[Hit], by: Sequence[st
 
     words: Counter[Values] = Counter()
     for span, places in document.stretches([name for name in by if name in PLACES]):
-        words[values(places, (name for name in by if name not in OF_HITS))] += int(
+        words[values(places, (name for name in by if name in facts or name not in OF_HITS))] += int(
             np.diff(document.word_starts.searchsorted(span))[0]
         )
     return Tally(+words, Counter((hit.figure, values({**hit.location, **_of_hit(hit)}, by)) for hit in hits))

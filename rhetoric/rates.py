@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from rhetoric.findings import Findings, rate
-from rhetoric.groups import OF_HITS, Values
+from rhetoric.groups import Values
 
 RATIO = ("ratio", "ratio_low", "ratio_high")
 
@@ -15,7 +15,7 @@ RATIO = ("ratio", "ratio_low", "ratio_high")
 def group_records(findings: Findings) -> list[dict[str, Any]]:
     """A row for each figure and group. Words and topics come commonest first, and the rest as they were met."""
     by, tallies = findings.by, findings.tallies
-    of_words = [index for index, name in enumerate(by) if name not in OF_HITS]
+    of_words = [index for index, name in enumerate(by) if name not in findings.fields_of_hits]
     words: dict[Values, Counter[int]] = defaultdict(Counter)
     hits: dict[str, dict[Values, Counter[int]]] = {name: defaultdict(Counter) for name in findings.figures}
     for work, tally in enumerate(tallies):

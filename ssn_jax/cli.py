@@ -83,7 +83,7 @@ def _find(args: argparse.Namespace) -> int:
 
 def _score(args: argparse.Namespace) -> int:
     from rhetoric.render.output import Output
-    from ssn_jax.data.pair_files import holds_labelled_pairs, pair_from_phrase, read_pairs
+    from ssn_jax.data.pair_files import pair_from_phrase, read_pairs
     from ssn_jax.scoring import model_file, named_model, score_typed
 
     if not args.phrases and not args.file:
@@ -99,8 +99,6 @@ def _score(args: argparse.Namespace) -> int:
             )
             raise UserError(f"{phrase[:60]!r} is not a pair; {fix}")
     output = Output.from_arguments(args, [args.file, model_file(args.model)])
-    if output.path and holds_labelled_pairs(output.path):
-        raise UserError(f"{output.path}: holds labelled pairs, which would be lost; give -o another name")
     typed = [(phrase, pair_from_phrase(phrase)) for phrase in args.phrases]
     if args.file:
         typed += read_pairs(args.file, encoding=args.encoding and check_encoding(args.encoding))

@@ -11,6 +11,6 @@ tagger:
   start: default
   teacher: default
   passes: {labels: 10}
-  learning_rate: 5.0e-5
-  head_learning_rate: 3.0e-4
-  batch_rows: 2
+  learning_rate: 1.0e-4
+  head_learning_rate: 5.0e-4
+  batch_rows: 1

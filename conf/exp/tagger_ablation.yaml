@@ -1,11 +1,11 @@
 # @package _global_
 # What the similarity head adds to a linear one: MiniLM-L6 on VUA alone, scored on its development texts.
-# About 10 minutes on two cores.
+# About 6 minutes on two cores.
 # python -m ssn_jax.train +exp=tagger_ablation    (scores: docs/tagger.md)
 name: tagger_ablation
 task: tagger
 seeds: 2
-tagger: {passes: {vua: 3}, test: false}
+tagger: {passes: {vua: 2}, test: false}
 systems:
   similarity: {}
   linear: {tagger: {head: linear}}

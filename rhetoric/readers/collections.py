@@ -63,6 +63,8 @@ def _table(path: str, encoding: str | None, headings: Sequence[str]) -> Iterator
     )
     at = next(headers, 0)
     names = list(map(field_name, rows[at].cells)) if rows else []
+    if twice := [name for name in names if name and names.count(name) > 1]:
+        raise UserError(f"{path}, line {rows[at].line}: two columns are headed {twice[0]!r}; rename one")
     for line, cells in rows[at + 1 :]:
         if len(cells) > len(names):
             raise UserError(
@@ -81,7 +83,14 @@ def _objects(path: str, encoding: str | None) -> Iterator[tuple[int, Cells]]:
                 raise UserError(
                     f'{path}, line {line}: not a JSON object; write each work as {{"text": "..."}}'
                 ) from None
-            yield line, {field_name(key): "" if value is None else str(value) for key, value in items}
+            yield line, {field_name(key): _as_text(value) for key, value in items}
+
+
+def _as_text(value: object) -> str:
+    """A list is read as paragraphs."""
+    return (
+        "\n\n".join(map(_as_text, value)) if isinstance(value, list) else "" if value is None else str(value)
+    )
 
 
 def field_name(text: str) -> str:

@@ -124,6 +124,9 @@ class Builder:
     def bookmark(self) -> tuple[int, int]:
         return len(self._pieces), self.length
 
+    def last_words(self) -> str:
+        return "".join(self._pieces[-3:])[-30:]
+
     def heading_since(self, bookmark: tuple[int, int], level: int) -> None:
         if text := " ".join("".join(self._pieces[bookmark[0] :]).split()):
             self.headings.append(Heading(bookmark[1], self.length, text, level))
@@ -147,5 +150,6 @@ def is_initial(letters: str, following: str) -> bool:
     if not (letter.isupper() and len(letters) <= 2 and rest):
         return False
     return letter not in "AIO" or (
-        is_english_word(letter.lower() + rest) and (len(rest) == 1 or not is_english_word(rest))
+        is_english_word(letter.lower() + rest)
+        and (len(rest) == 1 or rest == "ll" or not is_english_word(rest))
     )

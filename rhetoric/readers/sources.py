@@ -15,12 +15,14 @@ from rhetoric.system.limits import STANDARD_INPUT
 from rhetoric.system.storage import written_in
 
 PAGE_OPENING = "<!doctype html>\n<!-- Written by Rhetoric. -->"
+PLOT_MAKER = "Rhetoric rates"
+_PLOT_BYTES = 300_000
 # How each of our outputs begins: one that was saved among the works is not one of them.
 _OUR_OUTPUT = re.compile(
     re.escape(PAGE_OPENING).replace("\\\n", r"\s+")
     + r"""| ?1\. .+  \(.*score -?\d.*\)\r?\n    |Hits that score .+, (?:in|for) each """
     + r"""|"?(?:figure"?[,;\t]"?)?rank"?[,;\t]"?score\b|"?phrase"?[,;\t]"?score\b|.*\bwords\W+hits\W+rate\W+rate_low\b"""
-    + r"""|\{"(?:figure": "\w+", ")?rank": \d|\{"phrase": .*"score"|.+  [01]\.\d\d  (?:metaphorical|literal)\r?\n"""
+    + r"""|\{"(?:figure": "\w+", ")?rank": \d|\{"phrase": .*"score"|.+  [01]\.\d\d  (?:metaphorical|literal)\r?\n|.+ -  unknown word: """
     + r"""|\{.*"hits": \d+, "rate":"""
 )
 
@@ -60,10 +62,10 @@ def list_sources(
             _add_rows(source, text_column or "text", encoding, sources)
         else:
             sources.files.append(source)
-    if metadata:
-        sources.facts |= read_metadata(
-            metadata, [file for file in sources.files if file not in sources.texts]
-        )
+    if metadata:  # The rows of a table share their file's facts, and may have more.
+        files = {name: name.rpartition("#")[0] if name in sources.texts else name for name in sources.files}
+        facts = read_metadata(metadata, list(dict.fromkeys(files.values())))
+        sources.facts = {name: facts[file] | sources.facts.get(name, {}) for name, file in files.items()}
     return sources
 
 
@@ -122,7 +124,7 @@ def _walk(top: str, sources: Sources) -> Iterator[str]:
             is_special = path.exists() and not path.is_file()  # Reading a pipe would wait for ever.
             if is_special or not (suffix in SUFFIXES or suffix in UNREAD_FORMATS) or suffix == ".json":
                 sources.passed_over.append(str(path))
-            elif path.name not in written and not _is_our_output(path):
+            elif path.name not in written and not is_our_output(path):
                 yield str(path)
 
 
@@ -131,11 +133,13 @@ def _is_hidden(name: str) -> bool:
     return name.startswith((".", "~$")) or name == "__MACOSX"
 
 
-def _is_our_output(path: Path) -> bool:
+def is_our_output(path: Path) -> bool:
     try:
         with path.open("rb") as file:
             # A shell may have saved it as UTF-16, or with a byte order mark.
-            return bool(_OUR_OUTPUT.match(file.read(4000).replace(b"\0", b"").decode("ascii", "ignore")))
+            start = file.read(_PLOT_BYTES if path.suffix.lower() == ".pdf" else 4000)
+            opening = start[:4000].replace(b"\0", b"").decode("ascii", "ignore")
+            return bool(_OUR_OUTPUT.match(opening)) or f"/Creator ({PLOT_MAKER})".encode() in start
     except OSError:
         return False
 

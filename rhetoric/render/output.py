@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from rhetoric.errors import UserError
+from rhetoric.readers.sources import PLOT_MAKER
 from rhetoric.render.html import table_page
 from rhetoric.render.records import Record, all_columns, as_csv, as_jsonl, printable
 from rhetoric.review.labels import holds_labels
@@ -24,7 +25,6 @@ _FORMAT_OF_SUFFIX = {
     ".htm": "html",
 }
 PLOT_FORMATS = ("png", "pdf")
-PLOT_MAKER = "Rhetoric rates"
 _NEVER_WRITTEN = (".xlsx", ".xls", ".ods", ".docx", ".doc", ".odt", ".epub")
 
 
@@ -47,7 +47,8 @@ class Output:
         if (kind := path.suffix.lower()[1:]) in PLOT_FORMATS:
             if not may_plot:
                 raise UserError(
-                    f"{path}: cannot write {path.suffix} files but for a plot, which needs --by; use .csv for a spreadsheet, or .html to print"
+                    f"{path}: cannot write {path.suffix} files but for a plot, which needs --by; "
+                    "use .csv for a spreadsheet, or .html to print"
                 )
             if path.is_file() and PLOT_MAKER.encode() not in path.read_bytes():
                 raise UserError(f"{path}: not a plot of ours, and would be lost; give -o another name")
@@ -123,7 +124,7 @@ def _check_destination(path: Path, inputs: Iterable[str | Path | None]) -> None:
 
 def _check_no_labels(path: Path) -> None:
     if holds_labels(path):
-        raise UserError(f"{path}: holds a reader's labels, which would be lost; give -o another name")
+        raise UserError(f"{path}: holds labels, which would be lost; give -o another name")
 
 
 def _is_same(path: Path, given: str | Path) -> bool:

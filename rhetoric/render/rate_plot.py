@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 
 from rhetoric.errors import UserError
-from rhetoric.render.output import PLOT_MAKER
+from rhetoric.readers.sources import PLOT_MAKER
 from rhetoric.render.plots import figure
 from rhetoric.render.records import Record, printable
 

@@ -73,10 +73,9 @@ def labelled_documents(
 def names_work(label: Label, source: str) -> bool:
     """Whether a label may be about this file, which may have moved or be in another format."""
     path, named = Path(source).absolute(), label.source_path
-    ours, theirs = _parts(path), _parts(named)
-    # The rows of a corpus differ only after a "#".
-    if ours[-1:] != theirs[-1:] or path.suffix.partition("#")[2] != named.suffix.partition("#")[2]:
+    if plain_name(path.stem) != plain_name(named.stem):
         return False
+    ours, theirs = _parts(path), _parts(named)
     if len(theirs) > 1 and ours[-len(theirs) :] == theirs:
         return True
     # The same name in another folder is another work, unless nothing is left where the label points.

@@ -14,6 +14,7 @@ from pathlib import Path, PurePosixPath
 from rhetoric.errors import UserError, newer_format
 from rhetoric.figures import Figure
 from rhetoric.hits import split_at_marks
+from rhetoric.readers.sources import is_our_output
 from rhetoric.readers.tables import Header, find_header, read_table
 from rhetoric.text.normalising import letters_of
 
@@ -46,6 +47,7 @@ _COLUMNS = {
     "labelled_at": ("labelled_at",),
     "format": ("format",),
 }
+_JUDGED = _COLUMNS | {"gold": ("gold", "human", "annotation", "metaphorical"), "score": (), "unknown": ()}
 _MARK = re.compile(r"\[\[(?!\[)(.+?)\]\]", re.DOTALL)
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
 
@@ -170,21 +172,25 @@ def read_label_files(paths: Iterable[Path], figures: Sequence[Figure]) -> list[L
 
 
 def holds_labels(path: Path) -> bool:
-    """Whether this is a table with at least one label or note in it. Our own scores of pairs are not."""
+    """Whether this is a table with a label or a note in it, or any list with a column of verdicts."""
     try:
         if not path.is_file():
             return False
         with path.open("rb") as file:
-            rows = (
-                [] if file.read(1) in b"<{" else read_table(path, aliases=_COLUMNS)
-            )  # Not a page, or JSONL.
+            rows = [] if file.read(1) in b"<{" else read_table(path, aliases=_COLUMNS)  # Not a page or JSONL.
     except (UserError, OSError):
         return False
-    header = find_header(rows, _COLUMNS | {"score": ("score",), "unknown": ("unknown",)}, required=("label",))
-    return header is not None and any(
-        cells.get("note") or cells["label"] not in ("", _model_verdict(cells))
+    header = find_header(rows, _JUDGED)
+    if header and any(
+        cells.get("gold")
+        or cells.get("label", "") not in ("", _model_verdict(cells))
+        or (cells.get("note") and "label" in cells)
         for _, cells in header.records()
-    )
+    ):
+        return True
+    words = [" ".join(row.cells).casefold().split() for row in rows]
+    most = max(sum(len(own) > 2 and own[at] in _VERDICT_OF for own in words) for at in (0, 2, -1))
+    return 2 * most >= max(len(rows) - 1, 1) and not is_our_output(path)
 
 
 def _model_verdict(cells: dict[str, str]) -> str:

@@ -46,7 +46,7 @@ _TITLE_ROWS = 5
 # What a column of words may be called: by a name for words, or in a way that no English word is spelt.
 _HEADING = re.compile(
     r"(?i).*[\d_/(].*|(?:\w+ )?(?:word|term|target|source|lemma|token|item|column|predicate|argument|vehicle|tenor"
-    r"|topic|adjective|verb|noun|modifier|head|attribute|left|right|[a-z])s?(?: \w)?"
+    r"|topic|adjective|verb|noun|modifier|head|attribute|property|concept|epithet|thing|left|right|[a-z])s?(?: \w)?"
 )
 
 Cells = dict[str, str]
@@ -90,18 +90,6 @@ def read_labelled_pairs(path: Path | str) -> list[Pair]:
     if not pairs:
         raise UserError(f"{path}: no labelled pairs; write one on each line, as in: 1 bitter memory")
     return pairs
-
-
-def holds_labelled_pairs(path: Path) -> bool:
-    """Whether a file has lines such as "1 bitter memory". `holds_labels` knows the tables that have headers."""
-    try:
-        rows = read_table(path, aliases=_COLUMNS) if path.is_file() else []
-    except (UserError, OSError):
-        return False
-    if header := find_header(rows, _COLUMNS | {"score": ("score",)}, required=("label",)):
-        return "score" not in header.columns
-    is_scores = any(re.search(r"\d\.\d\d (metaphorical|literal)$", " ".join(_words(row))) for row in rows)
-    return not is_scores and _label_place([_words(row) for row in rows]) is not None
 
 
 def _from_review(label: Label) -> Pair:

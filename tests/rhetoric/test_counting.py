@@ -49,6 +49,15 @@ def test_a_table_is_a_work_a_row_with_its_other_columns_as_facts(rows):
     assert [(row["word"], row["words"], row["hits"]) for row in by_word] == [("go", 12, 1), ("no", 12, 1)]
 
 
+def test_a_users_column_wins_over_a_field_of_its_name(rows, tmp_path):
+    (tmp_path / "a.csv").write_text("topic,text\nwar,Go go! Now.\npeace,We rest.\n")
+    assert [(row["topic"], row["words"]) for row in rows("a.csv", "--by", "topic")] == [
+        ("war", 3),
+        ("peace", 2),
+    ]
+    assert len(rows("a.csv", "--where", "topic=war", "--by", "topic")) == 1
+
+
 def test_metadata_groups_files_and_plots_them(rows, run_module, tmp_path):
     (tmp_path / "facts.csv").write_text("File,Genre\nPlay,$drama^$\n")
     options = ["play.xml", "--metadata", "facts.csv", "--by", "genre"]

@@ -116,7 +116,14 @@ def test_calibration_error_and_threshold_by_hand():
         lowest_threshold(scores, labels, precision=0.8)
 
 
-@pytest.mark.parametrize("labelled", ["word,noun,label\nbitter,memory,1\n", "1 bitter memory\n0 red car\n"])
+@pytest.mark.parametrize(
+    "labelled",
+    [
+        "word,noun,label\nbitter,memory,1\n",
+        "1 bitter memory\n0 red car\n",
+        "adj,noun,gold,score\nred,car,0,0.2\n",
+    ],
+)
 def test_scores_replace_earlier_scores_and_never_labelled_pairs(run_module, tmp_path, labelled):
     for _ in range(2):
         run_module("ssn_jax", "score", "red car", "-o", "out.csv")

@@ -15,22 +15,24 @@ _MARKER = re.compile(
     re.IGNORECASE,
 )
 _FAREWELL = re.compile(
-    r"\W*(?:The\s+)?End\s+of\s+(?:the\s+|this\s+)?Project\s+Gutenberg(?:['’]s|\s+e-?(?:book|text))",
+    r"\W*(?:The\s+)?End\s+of\s+(?:the\s+|this\s+)?Project\s+Gutenberg(?:['’]s\s+\W*(?-i:[A-Z\d])|\s+e-?(?:book|text))",
     re.IGNORECASE,
 )
 _HEADER = re.compile(
-    r"^\W*(?:The\s+)?Project\s+Gutenberg(?:['’]s|\s+e-?(?:book|text))|^[^\S\n]*(?:Title|Release\s+Date):"
+    r"^\W*(?:The\s+)?Project\s+Gutenberg(?:['’]s\s+\W*(?-i:[A-Z\d])|\s+e-?(?:book|text)\b)|^[^\S\n]*Release\s+Date:"
     r"|is\s+for\s+the\s+use\s+of\s+anyone\s+anywhere",
     re.IGNORECASE | re.MULTILINE,
 )
+_FIELDS = re.compile(r"(?:\s*+[A-Z][\w ]{1,25}:.+)*\s*")
 _LICENCE = re.compile(
-    r"This\s+file\s+should\s+be\s+named|Updated\s+editions\s+will\s+replace|FULL\s+(?:PROJECT\s+GUTENBERG\s+)?LICENSE",
-    re.IGNORECASE,
+    r"This\s+file\s+should\s+be\s+named|Updated\s+editions\s+will\s+replace|FULL\s+(?:PROJECT\s+GUTENBERG\s+)?LICENSE"
 )
 _LICENCE_END = re.compile(r"to\s+hear\s+about\s+new\s+eBooks\.")
 _CREDIT = re.compile(
     r"(?:(?:this\s+)?(?:e-?text|e-?book|text\s+file|file|html(?:\s+file)?)\s+(?:was\s+)?)?"
     r"(?:produced|prepared|transcribed|scanned|digitized|conversion)\s+(?:by|from)\b"
+    # A credit names a person or a source, where a story's "Produced by fear, ..." does not.
+    r"(?=\s+(?:\S+\s+){0,3}?(?-i:[A-Z]|\S+@|volunteer|anonymous))"
     r"|note:\s+project\s+gutenberg",
     re.IGNORECASE,
 )
@@ -38,7 +40,7 @@ _TITLE = re.compile(r"^[^\S\n]*Title:(.+)", re.MULTILINE)
 _INSERTION = re.compile(
     r"\[(?:(?P<number>\d{1,3}|[*†‡])\]"
     r"|(?:Pg|Page|p)\.? ?(?P<page>\d{1,5}|[ivxlc]{1,8})\]"
-    r"|(?:Illustration|Transcriber['’]s Note)s?\b[^\[\]]{0,2000}\]"
+    r"|(?:Illustration|Transcriber['’]s Note)s?(?=\s*[:.\]\d])[^\[\]]{0,2000}\]"
     r"|(?:Footnote(?: \w{1,4})?|Sidenote):(?P<note>[^\[\]]{0,5000}(?=\]))?)",
     re.IGNORECASE,
 )
@@ -72,7 +74,7 @@ def boilerplate(text: str, paragraphs: list[Paragraph]) -> tuple[list[Edit], str
                 omitted.append(Edit(outside, _after_credits(text, marker.end(), paragraphs), "\n\n"))
                 titles += _TITLE.findall(text, outside, start)[:1]
                 outside = None
-        elif _closes_book(text, marker.end(), stop, is_opened=outside is None, following=following):
+        elif _closes_book(text, marker, stop, is_opened=outside is None, following=following):
             closing = _LICENCE_END.search(text, start, stop)
             outside = closing.end() if closing else stop if following is None else start
             omitted.append(Edit(start, max(outside, marker.end()), "\n\n"))
@@ -80,16 +82,18 @@ def boilerplate(text: str, paragraphs: list[Paragraph]) -> tuple[list[Edit], str
 
 
 def _is_header(text: str, start: int, end: int) -> bool:
-    return not text[start:end].strip() or bool(_HEADER.search(text, start, end))
+    return bool(_FIELDS.fullmatch(text, start, end) or _HEADER.search(text, start, end))
 
 
 def _closes_book(
-    text: str, start: int, stop: int, *, is_opened: bool, following: re.Match[str] | None
+    text: str, marker: re.Match[str], stop: int, *, is_opened: bool, following: re.Match[str] | None
 ) -> bool:
     if is_opened:  # The book may quote the marker; its own comes last.
         return following is None or following.lastgroup != "end"
+    start, above = marker.end(), text[max(marker.start() - _CREDIT_CHARS, 0) : marker.start()].rstrip()
     return not text[start:stop].partition("\n")[2].strip() or bool(
         _LICENCE.search(text, start, min(stop, start + _NEAR_CHARS))
+        or _FAREWELL.match(above.rpartition("\n\n")[2])
     )
 
 

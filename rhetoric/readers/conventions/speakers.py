@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from rhetoric.readers.conventions.headings import NUMBERED
 from rhetoric.readers.conventions.paragraphs import ends_sentence
-from rhetoric.text.dictionary import is_ordinary_word
+from rhetoric.text.dictionary import is_english_word, is_ordinary_word
 from rhetoric.text.locations import STAGE_DIRECTION, Place
 from rhetoric.text.rewriting import Edit
 
@@ -45,6 +45,7 @@ _DIRECTION = re.compile(
 _LETTERS = re.compile(r"[^\W\d_]+")
 _MAX_SPEECH_CHARS = 6000
 _MAX_DOUBTFUL_TURNS = 2
+_LEAST_TURNS_OF_WORDS = 6
 _NEAR_CHARS = 200
 
 
@@ -187,8 +188,14 @@ def _is_dialogue(text: str, scene: list[_Turn], style: str) -> bool:
     changes = sum(one.name != other.name for one, other in pairwise(scene))
     if 2 * recurring <= len(scene) or 2 * changes < len(scene):
         return False
+    are_words = all(is_ordinary_word(name.lower()) for name in counts) and not any(
+        turn.margin for turn in scene
+    )
+    are_nouns = style[1].islower() and all(is_english_word(f"{name.lower()}s") for name in counts)
+    if (are_words or are_nouns) and len(scene) < _LEAST_TURNS_OF_WORDS and not _OF_A_PLAY.search(text):
+        return False  # "Problem:" and "Solution:" twice over are headwords as likely as people.
     if style == "Name.":  # A one-word sentence looks the same, so most paragraphs must have a label.
-        if all(is_ordinary_word(name.lower()) for name in counts) and not any(turn.margin for turn in scene):
+        if are_words:
             return bool(_OF_A_PLAY.search(text))
         paragraphs = len(re.findall(r"\n\s*\n", text[scene[0].start : scene[-1].start]))
         return len(scene) >= 4 and 2 * len(scene) > paragraphs + 1

@@ -8,7 +8,6 @@ from rhetoric.errors import UserError
 from rhetoric.readers.extract import NEW_PARAGRAPH, Builder, Extract, is_initial
 from rhetoric.readers.formats.html import HtmlWalker, parse_html
 from rhetoric.readers.formats.markup import (
-    NOTE_MARK,
     Element,
     Role,
     Walker,
@@ -75,7 +74,7 @@ class _WordWalker(Walker):
                 return Role.SKIP
             if (
                 is_raised
-                and NOTE_MARK.fullmatch(text_of(element))
+                and self.is_raised_mark(text_of(element))
                 and all(local_name(one) in ("rpr", "t") for one in element)
             ):
                 return Role.SKIP

@@ -8,7 +8,15 @@ from types import MappingProxyType
 from lxml import etree
 
 from rhetoric.readers.extract import NEW_PARAGRAPH, NO_GAP, Builder, Extract, is_initial
-from rhetoric.readers.formats.markup import NOTE_MARK, Element, Role, Walker, check_depth, check_tags, text_of
+from rhetoric.readers.formats.markup import (
+    NOTE_MARK,
+    Element,
+    Role,
+    Walker,
+    check_depth,
+    check_tags,
+    text_of,
+)
 
 _UNSHOWN = "title script style noscript template nav math iframe object select button del"
 _ROLES = {
@@ -28,8 +36,8 @@ _BY_KIND = {
     for role, kinds in {
         Role.SKIP: "toc doc-toc navigation landmarks page-list colophon imprint copyright-page "
         "pg-boilerplate mw-editsection running-head tnote transnote",
-        Role.ASIDE: "sidenote marginnote footnote doc-footnote endnote doc-endnote",
-        Role.DIRECTION: "z3998:stage-direction stage-direction stagedir",
+        Role.ASIDE: "fn sidenote marginnote footnote doc-footnote endnote doc-endnote",
+        Role.DIRECTION: "z3998:stage-direction stage-direction stagedir direction",
         Role.LINE: "line verse l i0 i1 i2 i3 i4 i6 i8",
     }.items()
     for kind in kinds.split()
@@ -61,6 +69,8 @@ _DROPPED = re.compile(r"drop|initial|\bcap\b|firstletter|float", re.IGNORECASE)
 _SELF_CLOSED = re.compile(r"<(?!(?:br|hr|img|meta|link)\b)(\w++)([^<>]*+)(?<=/)>", re.IGNORECASE)
 _CDATA = re.compile(r"<!\[CDATA\[((?:(?!<!\[CDATA\[).)*?)\]\]>", re.DOTALL)
 _UNSHOWN_TAG = re.compile(rf"<(/?)({'|'.join(_UNSHOWN.split())})(?=[\s>])[^<>]*+>", re.IGNORECASE)
+_FRAMES = ("frame", "iframe", "object", "embed")
+_DOCUMENT = re.compile(r"\.(?:x?html?|xml|txt|pdf)(?:$|[?#])", re.IGNORECASE)
 _DOCUMENT_END = re.compile(r"</(?:body|html)>", re.IGNORECASE)
 
 
@@ -110,14 +120,31 @@ class HtmlWalker(Walker):
             self.builder.break_line()
         elif role is Role.HEADING:
             self.heading_level = int(name[1])
-        elif name == "img" and is_initial(letter := element.get("alt", "").strip(), _text_after(element)):
+        elif name == "img" and is_initial(letter := _letter_in(element.get("alt", "")), _text_after(element)):
             self.add(letter, element)
             return Role.INITIAL
-        elif name == "frame":
-            self.builder.unread.append(f"its frame {element.get('src', '')} was not read; give that file too")
-        elif _is_note_mark(element, name) or (name in ("header", "footer") and _is_site_furniture(element)):
+        elif name in _FRAMES and _DOCUMENT.search(file := element.get("src") or element.get("data", "")):
+            self.builder.unread.append(f"its frame {file} was not read; give that file too")
+        elif self._is_note_mark(element, name) or (
+            name in ("header", "footer") and _is_site_furniture(element)
+        ):
             return Role.SKIP
         return self._by_attributes(element, name, role) if element.attrib and role is not Role.SKIP else role
+
+    def _is_note_mark(self, element: Element, name: str) -> bool:
+        """A linked or raised number. One that is a whole heading is a chapter's, not a note's."""
+        is_raised = name == "sup" or (name == "span" and _RAISED.search(" ".join(element.values())))
+        if not (is_raised or (name == "a" and "href" in element.attrib)):
+            return False
+        parent, label = element.getparent(), text_of(element)
+        if _ROLES.get(parent.tag) is Role.HEADING and not parent.text:
+            return False
+        if is_raised:
+            return self.is_raised_mark(label) or (len(label) == 1 and element.find("a[@href]") is not None)
+        # A linked number that stands as a word of its sentence is the author's: "see chapter 3".
+        before = parent.text if (previous := element.getprevious()) is None else previous.tail
+        is_a_word = label.isdecimal() and re.fullmatch(r"\w\s", (before or "")[-2:])
+        return bool(NOTE_MARK.fullmatch(label)) and not is_a_word
 
     def _by_attributes(self, element: Element, name: str, role: Role) -> Role:
         get = element.get
@@ -150,15 +177,9 @@ class HtmlWalker(Walker):
         return role
 
 
-def _is_note_mark(element: Element, name: str) -> bool:
-    """A linked or raised number. One that is a whole heading is a chapter's, not a note's."""
-    is_link = name == "a" and "#" in element.get("href", "")
-    if not (is_link or name == "sup" or (name == "span" and _RAISED.search(" ".join(element.values())))):
-        return False
-    parent, label = element.getparent(), text_of(element)
-    is_lettered = len(label) == 1 and name == "sup" and element.find("a[@href]") is not None
-    is_heading = _ROLES.get(parent.tag) is Role.HEADING and not parent.text
-    return bool(is_lettered or NOTE_MARK.fullmatch(label)) and not is_heading
+def _letter_in(description: str) -> str:
+    """The "W" of "Decorative W"."""
+    return description.strip().rpartition(" ")[2]
 
 
 def _text_after(element: Element) -> str:
@@ -170,7 +191,11 @@ def _is_site_furniture(element: Element) -> bool:
     parents = {parent.tag for parent in element.iterancestors()}
     is_the_pages = parents <= {"html", "body", "div"}
     words = text_of(element)
-    is_a_sites = element.find(".//a[@href]") is not None or "©" in words or "copyright" in words.lower()
+    is_a_sites = (
+        bool(element.xpath(".//a[@href][not(starts-with(@href, '#'))]"))
+        or "©" in words
+        or "copyright" in words.lower()
+    )
     if not (is_the_pages and is_a_sites) or len(words) > _MAX_FURNITURE_CHARS:
         return False
     return element.tag == "footer" or next(element.iter("h1", "h2"), None) is None
@@ -185,7 +210,8 @@ def _opens_its_block(element: Element) -> bool:
         if (
             element.getprevious() is not None
             or (parent.text or "").strip()
-            or "stage" in " ".join(parent.values())
+            or parent.tag in ("i", "em")
+            or re.search("stage|direction", " ".join(parent.values()))
         ):
             return False
         element = parent

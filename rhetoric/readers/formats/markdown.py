@@ -36,18 +36,27 @@ _TAG = re.compile(
     rf"""<(/?)({_ELEMENTS})(?:\s+[\w:-]+=(?:"[^"<]*"|'[^'<]*'|[^\s<>]+))*\s*/?>""", re.IGNORECASE
 )
 # A fence has at most one word after it. "~~~ Part One ~~~" is an ornament, and would swallow the rest.
-_ORNAMENT = re.compile(r"^( {0,3})(?=~~~+[ \t]*[^\s~{]+[ \t]+[^\s{=]+(?:\s|$))", re.MULTILINE)
+_ORNAMENT = re.compile(
+    r"^( {0,3})(?=~~~+[ \t]*(?:[^\s~{]+[ \t]+[^\s{=]+(?:\s|$)|[^\s~]+~|[A-Z][a-z]))", re.MULTILINE
+)
+# "[Anna]: Hello" has the form of a link's definition, but no address.
+_NO_LINK = re.compile(r"^( {0,3})(?=\[[^\[\]]+\]:[ \t]*(?!<|\S*(?:[/#@]|\.\w))\S)", re.MULTILINE)
+_FENCE = re.compile(r"^ {0,3}(?=```|~~~)", re.MULTILINE)
+_SETTINGS = re.compile(r"^(?:[a-z]|Title|Author|Date|Tags)", re.MULTILINE)
 _KEPT_BRACKET, _NOT_A_FENCE = "\ufdd0", "\ufdd1"  # Unicode sets these aside for a program's own use.
 
 
 def extract(text: str, source: str) -> Extract:
     text, title = LINE_END.sub("\n", text).replace("\0", ""), None
-    if front := _FRONT_MATTER.match(text):
+    if (front := _FRONT_MATTER.match(text)) and _SETTINGS.search(front[2]):
         text = "\n" * front[0].count("\n") + text[front.end() :]
         title = (named := _TITLE.search(front[2])) and named[1].strip(" \t\"'")
     text = _INLINE_NOTE.sub(r'<span class="footnote">\1</span>', text)
     text = _NOTE_MARK.sub("", _NOTE.sub("- ", _ATTRIBUTES.sub("", text)))
     text = _ORNAMENT.sub(rf"\1{_NOT_A_FENCE}", _with_brackets_kept(text))
+    text = _NO_LINK.sub(rf"\1{_NOT_A_FENCE}", text)
+    if len(fences := list(_FENCE.finditer(text))) % 2:  # One that nothing closes would hide the rest.
+        text = text[: fences[-1].start()] + re.sub(r"\A.*", "", text[fences[-1].start() :])
     page = cmarkgfm.markdown_to_html_with_extensions(
         text, _OPTIONS | _DOUBLE_TILDES_ONLY, ["table", "strikethrough"]
     )

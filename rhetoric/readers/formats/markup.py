@@ -11,6 +11,7 @@ from rhetoric.errors import UserError
 from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, SPACE, Builder
 from rhetoric.system.decoding import decode
 from rhetoric.system.limits import MAX_NESTING, MAX_TAGS, Archive
+from rhetoric.text.dictionary import is_english_word
 from rhetoric.text.locations import STAGE_DIRECTION
 
 Element = Any
@@ -127,6 +128,13 @@ class Walker:
                 text, self._line if self._counts_lines else None, keep_blank_lines=self._verbatim > 0
             )
             self.skip_lines(text)
+
+    def is_raised_mark(self, raised: str) -> bool:
+        """Whether raised text marks a note. In "Mr", "2nd" and early print's "ye" it ends an abbreviation."""
+        if not re.fullmatch(r"[a-z]|[ivx]{2,4}", raised):
+            return bool(NOTE_MARK.fullmatch(raised))
+        word = re.search(r"[^\W\d_]{3,}(?=[.,;:!?”’]*\Z)", self.builder.last_words())
+        return word is not None and is_english_word(word[0].lower())
 
     def skip_lines(self, text: str) -> None:
         self._line += text.count("\n")

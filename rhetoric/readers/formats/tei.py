@@ -102,7 +102,8 @@ class _TeiWalker(Walker):
             )
             return Role.SKIP
         is_raised = name == "sup" or (name == "hi" and _RAISED.search(" ".join(element.values())))
-        if (is_raised or (name == "ref" and get("target"))) and NOTE_MARK.fullmatch(text_of(element)):
+        is_pointer = name == "ref" and get("target") and NOTE_MARK.fullmatch(text_of(element))
+        if is_pointer or (is_raised and self.is_raised_mark(text_of(element))):
             return Role.SKIP
         if _is_division(element, name):
             if get("type", "").lower() in _NOT_WRITTEN_BY_AUTHOR:

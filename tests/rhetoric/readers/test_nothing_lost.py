@@ -31,6 +31,9 @@ def cited(document, words="We work"):
         ("a.md", f"The copy reads <plaintext> here.\n\n{FIGURE}"),
         ("a.md", f"He wrote <name illegible> and <script> there.\n\n{FIGURE}"),
         ("a.txt", f"On books\n\nThe end of Project Gutenberg was often foretold.\n\n{FIGURE}"),
+        ("a.md", "[Anna]: Hello\n\n[Boris]: Goodbye"),
+        ("a.txt", f"{FIGURE}\n\nThe end of Project Gutenberg's first decade brought ten books."),
+        ("a.txt", "Problem: the mill.\n\nSolution: rest.\n\nProblem: the race.\n\nSolution: work."),
         ("a.txt", "BEAUTY: A truth.\n\nLOVE: A war.\n\nWORK: A rest."),
         ("a.txt", "Rain. It had not stopped.\n\nMud. It lay there.\n\nRain. It came in.\n\nMud. It stuck."),
         ("a.txt", "First: the mill.\n\nSecondly: the race.\n\nFirst: the wheel.\n\nSecondly: the stone."),
@@ -66,6 +69,16 @@ def test_an_initial_drawn_as_a_picture_joins_its_word():
     assert read(f'<html><p><img alt="W" src="w.png">{FIGURE[1:]}</p></html>', "a.html").normal == FIGURE
 
 
+@pytest.mark.parametrize(
+    ("name", "page"), [("a.html", "<html><p>{}</p></html>"), ("a.xml", TEI.format("<p>{}</p>"))]
+)
+def test_a_raised_letter_is_a_note_mark_unless_it_ends_an_abbreviation(name, page):
+    assert (
+        read(page.format("M<sup>r</sup> Lee works<sup>a</sup> to rest<sup>iv</sup>."), name).normal
+        == "Mr Lee works to rest."
+    )
+
+
 def test_a_raised_note_number_leaves_its_word():
     page = Canvas(file := io.BytesIO())
     line = page.beginText(72, 700)
@@ -86,6 +99,10 @@ def test_a_raised_note_number_leaves_its_word():
             "1\n00:00:01,000 --> 00:00:02,000\n<i>We work to rest</i>\n\n2\n00:00:02,100 --> 00:00:04,000\nand rest to work.\n",
         ),
         ("a.vtt", f"WEBVTT\n\n00:01.000 --> 00:02.000\n{FIGURE}\n"),
+        (
+            "a.vtt",
+            "WEBVTT\n\nNOTE a\n\n00:01.000 --> 00:02.000\nWe work to rest\n\nNOTE b\n\nc\n00:02.000 --> 00:03.000\nand rest to work.\n",
+        ),
     ],
 )
 def test_subtitles_are_speech_with_times(name, text):

@@ -109,4 +109,4 @@ def test_a_readers_labels_fine_tune_the_tagger(run_module, tmp_path):
         "hydra.run.dir=run",
     )
     after = {hit.words[0].start: hit.score for hit in find(STORY, top=100, model=tmp_path / "run")}
-    assert all(after.get(hit.words[0].start, 0) < hit.score - 0.1 for hit in find(STORY, top=5))
+    assert all(after.get(hit.words[0].start, 0) < 0.75 * hit.score for hit in find(STORY, top=5))
