@@ -173,10 +173,10 @@ def groups_as_text(findings: Findings, records: Sequence[Record]) -> str:
         row |= {name: record[name] for name in (*["figure"] * (len(findings.figures) > 1), "words", "hits")}
         row["per 100,000 words (95% interval)"] = describe_rate(record, "rate")
         if record.get("ratio") is not None:
-            has_interval = record["ratio_high"] is not None
-            row["ratio to the rest"] = (
-                describe_rate(record, "ratio") if has_interval else f"{record['ratio']:.2f}"
+            interval = (
+                f" ({record['ratio_low']:.2f} to {record['ratio_high']:.2f})" if record["ratio_high"] else ""
             )
+            row["ratio to the rest"] = f"{record['ratio']:.2f}{interval}"
         rows.append(row)
     table = format_table(rows, style="simple")
     return f"Hits that score at least {describe_thresholds(findings)}, for each {' and '.join(findings.by)}:\n\n{table}\n"

@@ -93,7 +93,7 @@ def _closes_book(
     start, above = marker.end(), text[max(marker.start() - _CREDIT_CHARS, 0) : marker.start()].rstrip()
     return not text[start:stop].partition("\n")[2].strip() or bool(
         _LICENCE.search(text, start, min(stop, start + _NEAR_CHARS))
-        or _FAREWELL.match(above.rpartition("\n\n")[2])
+        or _FAREWELL.match(re.split(r"\n\s*\n", above)[-1])
     )
 
 

@@ -305,6 +305,9 @@ window.addEventListener("beforeunload", (event) => unsaved && event.preventDefau
 
 byId("tools").hidden = !hits.length;
 fillMenus();
+// A card that is scrolled into view must clear the tools, however many rows they take.
+const clearTools = () => document.documentElement.style.setProperty("--tools", `${byId("tools").offsetHeight}px`);
+new ResizeObserver(clearTools).observe(byId("tools"));
 for (const [id, value] of Object.entries(history.state?.filters ?? {})) {
   byId(id).value = value;
   if (byId(id).selectedIndex < 0) byId(id).selectedIndex = 0; // The page has been made again, without that choice.
