@@ -5,6 +5,8 @@ import numpy as np
 import pytest
 
 from ssn_jax.data.marked import Mark, Passage
+from ssn_jax.network.bases import BASES
+from ssn_jax.network.encoder import Encoder, published_params
 from ssn_jax.tagger import training
 from ssn_jax.tagger.evaluation import FigureScores
 from ssn_jax.tagger.examples import Examples, Joined
@@ -13,6 +15,15 @@ from ssn_jax.tagger.model import load_tagger
 from ssn_jax.tagger.sentences import Sentences
 
 TEXT = "Her memory was a locked orchard. The wind wrote its name on the water, and we went home."
+
+
+def test_the_encoder_matches_the_published_model():
+    base, ids = BASES["minilm"], np.array([101, 2014, 3638, 2001, 2019, 15623, 1012, 102])
+    read = Encoder(base).apply(
+        {"params": published_params(base)}, base.token_table[ids] + base.position_table[:8]
+    )
+    # The first values for "memory" in "Her memory was an orchard.", from the transformers library in PyTorch.
+    assert np.asarray(read[-1][2, :4]) == pytest.approx([0.3792, 0.3123, -0.7992, 0.2538], abs=1e-3)
 
 
 def test_the_export_gives_the_flax_modules_answers_and_its_weights_back(tmp_path):
