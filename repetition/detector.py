@@ -77,7 +77,7 @@ class RepetitionDetector:
 
 
 def best_apart(runs: Runs, scores: NDArray[np.floating]) -> Iterator[int]:
-    """Best first, leaving out each run that shares a word with a better one: it is that figure cut otherwise."""
+    """Best first, without any run that shares a word with a better one, of which it is another cut."""
     taken = bytearray(len(runs.speech))
     at, stops, edges = runs.at.tolist(), (runs.at + runs.size).tolist(), runs.edges.tolist()
     for run in np.argsort(-scores, kind="stable").tolist():

@@ -22,7 +22,7 @@ _RANKERS = Path(__file__).parent / "resources" / "rankers"
 
 @dataclass(frozen=True, eq=False)
 class Pattern:
-    """A figure's name, the function that lists its candidates, and the features that tell it from accidents."""
+    """A figure's name, what lists its candidates, and the features that tell it from accidents."""
 
     name: str
     candidates: Callable[[Speech], Runs]

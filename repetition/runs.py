@@ -26,7 +26,7 @@ class Runs:
 
     @classmethod
     def linked(cls, speech: Speech, at: Indices, link: Indices, size: int = 1, least: int = 2) -> "Runs":
-        """The chains of `least` places or more. `link` has the index of the place that follows, or its own."""
+        """The chains of `least` places or more. `link` has the index of the next place, or its own."""
         own = np.arange(len(at))
         link = np.where(speech.walls[at[link]] == speech.walls[at], link, own)
         is_used = link != own
@@ -43,7 +43,7 @@ class Runs:
     def recurring(
         cls, speech: Speech, at: Indices, keys: Indices, near: Iterable[tuple[Indices, int]], least: int = 2
     ) -> list["Runs"]:
-        """Places with equal keys. Each of `near` gives chains: a clock, and how far apart neighbours may be on it."""
+        """Places with equal keys. Each of `near` is a clock, and the most that it may move at a link."""
         own, following = np.arange(len(at)), next_equal(keys)
         link = np.where(following == NEVER, own, following)
         return [
@@ -144,10 +144,10 @@ class Runs:
         return total[self.at + self.size] - total[self.at]
 
     def in_steps(self, words: Mask) -> Indices:
-        """For each part, how many of these words come after the start of the last part, up to and with its own."""
+        """For each part, how many of these words follow the last part's first word, up to its own."""
         total = running_total(words)
         return total[self.at + 1] - total[self.at - self.step + 1]
 
     def repeats(self, values: Indices, shift: Indices | int) -> Mask:
-        """For each part, whether the word `shift` on from its start has the value that it had in the last part."""
+        """For each part, whether the word `shift` on from its start has the last part's value there."""
         return (values[self.at + shift] == values[self.at - self.step + shift]) & self.follows

@@ -1,4 +1,4 @@
-"""`python -m repetition.tune [key=value ...]`: learn the rankers from our labels, or move them towards yours."""
+"""`python -m repetition.tune [key=value ...]`: learn the rankers from our labels, or fit them to yours."""
 
 import re
 from collections.abc import Iterator

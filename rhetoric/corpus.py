@@ -219,7 +219,8 @@ def _check_unambiguous(labels: Iterable[Label], files: Sequence[str]) -> None:
         if len(folders) > 1:
             first, second, *_ = folders.values()
             raise UserError(
-                f"{label.place}: {label.source} could be {first} or {second}; put its folder in the source column"
+                f"{label.place}: {label.source} could be {first} or {second}; "
+                "put its folder in the source column"
             )
 
 

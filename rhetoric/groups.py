@@ -58,14 +58,14 @@ class Condition:
 
 @dataclass(frozen=True)
 class Tally:
-    """One work's words, by the values of the fields that are not a hit's own; and its hits, by figure and all."""
+    """One work's words, by the fields that are not a hit's own; and its hits, by figure and all fields."""
 
     words: Counter[Values]
     hits: Counter[tuple[str, Values]]
 
 
 def fields_of(by: str | Iterable[str]) -> tuple[str, ...]:
-    """Chapter 1 of one work is not that of another, so a division brings the work with it, and a scene its act."""
+    """One work's chapter 1 is not another's, so a division brings the work with it, and a scene its act."""
     fields = [
         field_name(name) for given in ([by] if isinstance(by, str) else by) for name in given.split(",")
     ]

@@ -13,7 +13,7 @@ RATIO = ("ratio", "ratio_low", "ratio_high")
 
 
 def group_records(findings: Findings) -> list[dict[str, Any]]:
-    """A row for each figure and group. Words and topics come commonest first, and the rest as they were met."""
+    """A row for each figure and group. Words and topics come commonest first, and the rest in order."""
     by, tallies = findings.by, findings.tallies
     of_words = [index for index, name in enumerate(by) if name not in findings.fields_of_hits]
     words: dict[Values, Counter[int]] = defaultdict(Counter)

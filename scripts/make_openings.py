@@ -9,8 +9,9 @@ from pathlib import Path
 from repetition.sounds import OPENINGS, VOWEL
 from rhetoric.text.dictionary import is_english_word
 
-CREDIT = """# Derived from the CMU Pronouncing Dictionary, copyright 1993-2015 Carnegie Mellon University, under the
-# licence in CMUDICT-LICENSE. A line: a first sound, 1 if the first syllable is stressed, and beginnings of words.
+CREDIT = """# Derived from the CMU Pronouncing Dictionary, copyright 1993-2015 Carnegie Mellon University,
+# under the licence in CMUDICT-LICENSE.
+# A line: a first sound, 1 if the first syllable is stressed, and beginnings of words.
 """
 
 

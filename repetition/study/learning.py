@@ -96,7 +96,7 @@ class Judged:
 
 
 def learn(pattern: Pattern, groups: Sequence[Sequence[Pool]], strength: float) -> tuple[Ranker, Judged]:
-    """Weights from all the groups. The threshold, and the hits returned, come from leaving each out in turn."""
+    """Weights from all the groups. The threshold and the hits come from leaving each out in turn."""
     features = list(pattern.features.values())
 
     def fit(left_out: int | None) -> NDArray[np.float64]:

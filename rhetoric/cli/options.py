@@ -25,7 +25,8 @@ def add_find_arguments(parser: argparse.ArgumentParser) -> None:
         "paths",
         nargs="+",
         metavar="PATH",
-        help="a file (text, Markdown, HTML, EPUB, TEI, DOCX, PDF, subtitles, a table of works), a folder, or - for standard input",
+        help="a file (text, Markdown, HTML, EPUB, TEI, DOCX, PDF, subtitles, a table of works), "
+        "a folder, or - for standard input",
     )
     add(
         "--top",

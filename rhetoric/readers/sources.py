@@ -21,8 +21,10 @@ _PLOT_BYTES = 300_000
 _OUR_OUTPUT = re.compile(
     re.escape(PAGE_OPENING).replace("\\\n", r"\s+")
     + r"""| ?1\. .+  \(.*score -?\d.*\)\r?\n    |Hits that score .+, (?:in|for) each """
-    + r"""|"?(?:figure"?[,;\t]"?)?rank"?[,;\t]"?score\b|"?phrase"?[,;\t]"?score\b|.*\bwords\W+hits\W+rate\W+rate_low\b"""
-    + r"""|\{"(?:figure": "\w+", ")?rank": \d|\{"phrase": .*"score"|.+  [01]\.\d\d  (?:metaphorical|literal)\r?\n|.+ -  unknown word: """
+    + r"""|"?(?:figure"?[,;\t]"?)?rank"?[,;\t]"?score\b|"?phrase"?[,;\t]"?score\b"""
+    + r"""|.*\bwords\W+hits\W+rate\W+rate_low\b"""
+    + r'''|\{"(?:figure": "\w+", ")?rank": \d|\{"phrase": .*"score"'''
+    + r"""|.+  [01]\.\d\d  (?:metaphorical|literal)\r?\n|.+ -  unknown word: """
     + r"""|\{.*"hits": \d+, "rate":"""
 )
 

@@ -76,7 +76,8 @@ def read_table(path: str | Path, *, encoding: str | None = None, aliases: Aliase
     ]
     if len(alike) > 1:
         raise UserError(
-            f"{source}: the sheets {alike[0]!r} and {alike[1]!r} both hold rows; join them, or save each as .csv"
+            f"{source}: the sheets {alike[0]!r} and {alike[1]!r} both hold rows; "
+            "join them, or save each as .csv"
         )
     return sheets[best]
 

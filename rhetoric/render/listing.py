@@ -179,4 +179,5 @@ def groups_as_text(findings: Findings, records: Sequence[Record]) -> str:
             row["ratio to the rest"] = f"{record['ratio']:.2f}{interval}"
         rows.append(row)
     table = format_table(rows, style="simple")
-    return f"Hits that score at least {describe_thresholds(findings)}, for each {' and '.join(findings.by)}:\n\n{table}\n"
+    fields = " and ".join(findings.by)
+    return f"Hits that score at least {describe_thresholds(findings)}, for each {fields}:\n\n{table}\n"

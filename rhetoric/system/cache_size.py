@@ -49,7 +49,7 @@ def mark_used(path: Path) -> None:
 
 
 def note_growth(size: int) -> None:
-    """Call this after writing to the cache. What this process has used stays, since it may be needed again."""
+    """Call this after writing to the cache. What this process has used stays, as it may need it again."""
     global _room
     _room -= size
     if _room >= 0:

@@ -6,7 +6,7 @@ from itertools import pairwise
 from rhetoric.text.document import Document, Span
 from rhetoric.text.normalising import DIVIDING_MARK
 
-# A longer passage is cut, at pauses where it can be, to about this many characters on each side of the figure.
+# A longer passage is cut, at pauses if it can be, to about this many characters on each side.
 _WHOLE_CHARS, _SIDE_CHARS = 260, 90
 _PAUSE = re.compile(r"[,;:.?!]\W*\s(?=\S)|-- ")
 _PARAGRAPH = re.compile(r"\n\n")
@@ -14,7 +14,7 @@ _QUOTE = re.compile(r"[“”]|\"(?P<opens>(?<![^\s(\[—]\")(?=\S))?")
 
 
 def quotation(document: Document, passage: Span, figure: Span, text: str) -> str:
-    """From spans of `normal`, and the passage's `text`. Verse is parted by " / ", and two speakers are named."""
+    """From spans of `normal`, and the passage's `text`. Lines of verse are parted by " / "."""
     normal, lines = document.normal, document.verse_starts
     start, end = _near(normal, passage, figure)
     own_lines = lines[slice(*lines.searchsorted([start + 1, end]))].tolist()

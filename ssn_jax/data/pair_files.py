@@ -45,8 +45,9 @@ _PUNCTUATION = ".,;:!?'\"‘“”()[]*_"
 _TITLE_ROWS = 5
 # What a column of words may be called: by a name for words, or in a way that no English word is spelt.
 _HEADING = re.compile(
-    r"(?i).*[\d_/(].*|(?:\w+ )?(?:word|term|target|source|lemma|token|item|column|predicate|argument|vehicle|tenor"
-    r"|topic|adjective|verb|noun|modifier|head|attribute|property|concept|epithet|thing|left|right|[a-z])s?(?: \w)?"
+    r"(?i).*[\d_/(].*|(?:\w+ )?(?:word|term|target|source|lemma|token|item|column|predicate|argument"
+    r"|vehicle|tenor|topic|adjective|verb|noun|modifier|head|attribute|property|concept|epithet"
+    r"|thing|left|right|[a-z])s?(?: \w)?"
 )
 
 Cells = dict[str, str]
@@ -82,7 +83,8 @@ def read_labelled_pairs(path: Path | str) -> list[Pair]:
     if unplaced := [pair for pair in pairs if pair.sentence and " " in pair.sentence and not pair.span]:
         print(
             printable(
-                f"{path}: {len(unplaced):,} sentences do not show their word, and are not read; the first is that of "
+                f"{path}: {len(unplaced):,} sentences do not show their word, and are not read; "
+                f"the first is that of "
                 f"{unplaced[0].phrase!r}. Give each word's place in a column headed 'index', counting from 0"
             ),
             file=sys.stderr,

@@ -66,7 +66,7 @@ def test_both_ends_repeated_is_symploce():
 
 
 def test_lines_of_verse_need_no_punctuation_and_old_spellings_match():
-    verse = "For loue of thee I left the hill\nFor love of thee I crossed the sea\nFor loue of thee I wander still\n"
+    verse = "For loue of thee I went\nFor love of thee I sailed\nFor loue of thee I wander still\n"
     assert [len(found) for found in parts(verse, "anaphora")] == [3]
 
 

@@ -17,7 +17,7 @@ _PAUSE_MILLISECONDS = 4000
 
 
 def extract(text: str, source: str) -> Extract:
-    """The library reads the times. It is not shown the speech, from which it would drop whatever is in brackets."""
+    """The library reads the times. Shown the speech, it would drop whatever is in brackets."""
     text = re.sub(r"\r*\n|\r", "\n", text)
     is_vtt, timed = text.lstrip().startswith("WEBVTT"), list(_TIMES.finditer(text))
     bare = "".join(f"{times[0].strip()}\nspeech\n\n" for times in timed)
@@ -27,7 +27,7 @@ def extract(text: str, source: str) -> Extract:
     builder, last_end, speaker, last_line = Builder(), 0, None, ""
     for cue, times, following in zip(cues, timed, [*timed[1:], None], strict=True):
         speech = text[times.end() : following.start() if following else None]
-        # What follows a blank line in WebVTT is a comment or the next cue's name. In SRT only its number does.
+        # In WebVTT a comment or the next cue's name follows a blank line; in SRT, only its number.
         speech = (
             speech.partition("\n\n")[0]
             if is_vtt

@@ -96,12 +96,14 @@ def test_a_raised_note_number_leaves_its_word():
     [
         (
             "a.srt",
-            "1\n00:00:01,000 --> 00:00:02,000\n<i>We work to rest</i>\n\n2\n00:00:02,100 --> 00:00:04,000\nand rest to work.\n",
+            "1\n00:00:01,000 --> 00:00:02,000\n<i>We work to rest</i>\n\n"
+            "2\n00:00:02,100 --> 00:00:04,000\nand rest to work.\n",
         ),
         ("a.vtt", f"WEBVTT\n\n00:01.000 --> 00:02.000\n{FIGURE}\n"),
         (
             "a.vtt",
-            "WEBVTT\n\nNOTE a\n\n00:01.000 --> 00:02.000\nWe work to rest\n\nNOTE b\n\nc\n00:02.000 --> 00:03.000\nand rest to work.\n",
+            "WEBVTT\n\nNOTE a\n\n00:01.000 --> 00:02.000\nWe work to rest\n\n"
+            "NOTE b\n\nc\n00:02.000 --> 00:03.000\nand rest to work.\n",
         ),
     ],
 )
@@ -135,9 +137,10 @@ def test_an_unread_part_is_named_and_the_status_is_1(run_module, tmp_path, conte
 
 def test_an_unpacked_epub_is_one_work(tmp_path):
     files = {
-        "META-INF/container.xml": '<container><rootfiles><rootfile full-path="a.opf"/></rootfiles></container>',
-        "a.opf": '<package><manifest><item id="a" href="a.html" media-type="application/xhtml+xml"/></manifest>'
-        '<spine><itemref idref="a"/></spine></package>',
+        "META-INF/container.xml": "<container><rootfiles>"
+        '<rootfile full-path="a.opf"/></rootfiles></container>',
+        "a.opf": '<package><manifest><item id="a" href="a.html" media-type="application/xhtml+xml"/>'
+        '</manifest><spine><itemref idref="a"/></spine></package>',
         "a.html": f"<html><p>{FIGURE}</p></html>",
     }
     with zipfile.ZipFile(io.BytesIO(), "w") as archive:
