@@ -7,6 +7,7 @@ import platform
 import sys
 import time
 from collections.abc import Callable, Mapping, Sequence
+from contextlib import nullcontext
 from dataclasses import dataclass, field, fields
 from importlib import metadata
 from pathlib import Path
@@ -51,10 +52,9 @@ def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome])
     def task(config: DictConfig) -> None:
         own = HydraConfig.get()
         try:
-            _record(run, config, Path(own.runtime.output_dir))
+            with nullcontext() if own.mode == RunMode.MULTIRUN else friendly_errors():
+                _record(run, config, Path(own.runtime.output_dir))
         except UserError as error:
-            if own.mode != RunMode.MULTIRUN:
-                raise
             # Hydra goes on with the other jobs, and raises the first one's error at the end.
             print(f"failed: {' '.join(own.overrides.task)}: {error}", file=sys.stderr)
             raise UserError(

@@ -49,9 +49,13 @@ def map_locally(function: Callable[..., Result], jobs: Iterable[Job], workers: i
         with _processes(workers) as pool:
             jobs = iter(jobs)
             waiting = deque(pool.submit(function, *job) for job in islice(jobs, 4 * workers))
-            while waiting:
-                yield waiting.popleft().result()
-                waiting.extend(pool.submit(function, *job) for job in islice(jobs, 1))
+            try:
+                while waiting:
+                    yield waiting.popleft().result()
+                    waiting.extend(pool.submit(function, *job) for job in islice(jobs, 1))
+            except (UserError, GeneratorExit):
+                wait(waiting)  # A pool that is shut down with jobs in its queue prints a traceback.
+                raise
     except BrokenExecutor:
         raise UserError(
             "a worker process died, most likely for want of memory; use fewer --workers"

@@ -47,7 +47,7 @@ _TITLE_ROWS = 5
 _HEADING = re.compile(
     r"(?i).*[\d_/(].*|(?:\w+ )?(?:word|term|target|source|lemma|token|item|column|predicate|argument"
     r"|vehicle|tenor|topic|adjective|verb|noun|modifier|head|attribute|property|concept|epithet"
-    r"|thing|left|right|[a-z])s?(?: \w)?"
+    r"|thing|[a-z])s?(?: \w)?"
 )
 
 Cells = dict[str, str]
@@ -213,7 +213,7 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
                     f"{path}, line {partial.line}: no column is headed {missing!r}; add or rename one"
                 )
             return replace(partial, columns=partial.columns | {lacking.pop(): others.pop()}).records()
-    if rows and len(rows[0].cells) > 1 and all(map(_HEADING.fullmatch, rows[0].cells)):
+    if rows and len(rows[0].cells) > 1 and _names_columns(rows[0]):
         rows = rows[1:]
     label_at = _label_place([_words(row) for row in rows])
     if label_at is not None:
@@ -226,7 +226,11 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
 
 def _is_heading(row: Row, partial: Header) -> bool:
     """One known heading may be a word of a pair, as in "first,light"."""
-    return len(partial.columns) > 1 or all(map(_HEADING.fullmatch, row.cells))
+    return len(partial.columns) > 1 or _names_columns(row)
+
+
+def _names_columns(row: Row) -> bool:
+    return all(_HEADING.fullmatch(cell) and _label(cell) is None for cell in row.cells)
 
 
 def _words(row: Row) -> list[str]:

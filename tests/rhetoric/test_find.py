@@ -126,7 +126,7 @@ def test_labels_typed_into_the_csv_are_counted_and_never_overwritten(shell):
     assert "3 of 4 shared hits; Cohen's kappa 0.50" in shell.errors
     before = (shell.folder / "hits.csv").read_bytes()
     shell.run("books", "-o", "hits.csv", status=1)
-    assert "holds a reader's labels" in shell.errors
+    assert "holds labels" in shell.errors
     assert (shell.folder / "hits.csv").read_bytes() == before
 
 

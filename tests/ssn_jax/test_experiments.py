@@ -231,7 +231,7 @@ def test_multirun_resumes_and_gives_a_heat_map(run_module, tmp_path, launcher):
     own_start = f"first_seed={int.from_bytes(os.urandom(3))}"  # Not in the cache of an earlier test run.
     common = ["ssn_jax.train", "-m", "+exp=tsv_skipgram", *QUICK, own_start, f"hydra/launcher={launcher}"]
     run_module(*common, "network.mapping_size=4", "network.hidden_size=2", "hydra.sweep.dir=part")
-    before = {path: path.stat().st_mtime_ns for path in (cache_dir() / "results").glob("*.npz")}
+    before = {path: path.stat().st_ino for path in (cache_dir() / "results").glob("*.npz")}
     run_module(
         *common,
         "+sweep=layer_sizes",
@@ -239,7 +239,7 @@ def test_multirun_resumes_and_gives_a_heat_map(run_module, tmp_path, launcher):
         "network.hidden_size=2,3",
         "hydra.sweep.dir=all",
     )
-    assert all(path.stat().st_mtime_ns == stamp for path, stamp in before.items())
+    assert all(path.stat().st_ino == stamp for path, stamp in before.items())
     assert read_results(tmp_path / "all/0") == read_results(tmp_path / "part/0")
     report = run_module("ssn_jax.report", "all", "-o", "report").stdout
     assert "tsv_skipgram mapping_size=8 hidden_size=3" in report
