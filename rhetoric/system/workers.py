@@ -47,13 +47,13 @@ def map_locally(function: Callable[..., Result], jobs: Iterable[Job], workers: i
     """`function(*job)` for each job, in order, where all are parts of one result."""
     try:
         with _processes(workers) as pool:
-            jobs = iter(jobs)
-            waiting = deque(pool.submit(function, *job) for job in islice(jobs, 4 * workers))
+            jobs, waiting = iter(jobs), deque[Future[Result]]()
             try:
+                waiting.extend(pool.submit(function, *job) for job in islice(jobs, 4 * workers))
                 while waiting:
                     yield waiting.popleft().result()
                     waiting.extend(pool.submit(function, *job) for job in islice(jobs, 1))
-            except (UserError, GeneratorExit):
+            except (Exception, GeneratorExit):
                 wait(waiting)  # A pool that is shut down with jobs in its queue prints a traceback.
                 raise
     except BrokenExecutor:
