@@ -118,10 +118,7 @@ _OLD_FUNCTION_WORDS = "o oh thine unto art hast shalt wilt dost didst wert 'tis 
 def speech_of(document: Document) -> Speech:
     """The six figures share one."""
     words = words_of(document)
-
-    def has(kind: Kind) -> Mask:
-        return words.kinds & int(kind) != 0
-
+    has = words.has
     is_label = (
         has(Kind.NUMBER) & has(Kind.PARAGRAPH_START) & words.spelling.apply(lambda word: word[0].isdigit())
     )

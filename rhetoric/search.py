@@ -4,6 +4,7 @@ import json
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -15,8 +16,9 @@ from rhetoric.groups import PLACES, Condition, Facts, Tally, facts_of, restrict,
 from rhetoric.hits import Hit
 from rhetoric.readers import document_from_bytes, document_from_text
 from rhetoric.review.anchoring import Anchored, anchor_labels
-from rhetoric.review.labels import Label, plain_name, verdicts_of
+from rhetoric.review.labels import Label, verdicts_of
 from rhetoric.system.cache import entry_path, load_entry, save_entry
+from rhetoric.system.decoding import plain_name
 from rhetoric.system.fingerprint import source_key
 from rhetoric.system.storage import digest
 from rhetoric.text.document import Document
@@ -92,19 +94,16 @@ def search_work(
 
     anchored, _ = anchor_labels(labels or [], document)
     unread = [Skipped(source, f"{source}: {part}") for part in document.unread]
-    all_counted = (
-        hit
+    all_counted = [
+        [hit for hit in hits if hit.score >= one.threshold]
         for one, hits in zip(search.detectors, found, strict=True)
-        for hit in hits
-        if hit.score >= one.threshold
-    )
-    counts = tally(document, facts, all_counted if search.by else (), search.by)
+    ]
+    counts = tally(document, facts, chain(*all_counted) if search.by else (), search.by)
     fields = {*filter(facts.get, facts), *filter(whole.places, PLACES)}
     everywhere = anchored if document is whole else anchor_labels(labels or [], whole)[0]
     searched = Searched(source, [], [], [one.label for one in everywhere], unread, counts, fields)
-    for detector, hits in zip(search.detectors, found, strict=True):
+    for detector, hits, counted in zip(search.detectors, found, all_counted, strict=True):
         name = detector.figure.name
-        counted = [hit for hit in hits if hit.score >= detector.threshold]
         listed = counted if search.top is None else hits[: search.top]
         by_place = _by_place(
             [one for one in anchored if one.label.figure == name], document, hits, detector.figure

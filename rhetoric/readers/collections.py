@@ -1,13 +1,12 @@
 """Tables about many works: a corpus with a work in each row, and facts about works in other files."""
 
 import json
-import unicodedata
 from collections.abc import Iterator, Sequence
 from pathlib import Path, PurePosixPath
 
 from rhetoric.errors import UserError
 from rhetoric.readers.tables import read_table
-from rhetoric.system.decoding import decode
+from rhetoric.system.decoding import decode, plain_name
 from rhetoric.system.limits import MAX_TEXT_BYTES, read_bytes
 
 Cells = dict[str, str]
@@ -98,4 +97,4 @@ def field_name(text: str) -> str:
 
 
 def _parts(name: str) -> tuple[str, ...]:
-    return PurePosixPath(unicodedata.normalize("NFC", name).casefold().replace("\\", "/")).parts
+    return PurePosixPath(plain_name(name).replace("\\", "/")).parts

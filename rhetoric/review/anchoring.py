@@ -13,7 +13,8 @@ import numpy as np
 
 from rhetoric.errors import UserError
 from rhetoric.readers import read_document
-from rhetoric.review.labels import Label, plain_name
+from rhetoric.review.labels import Label
+from rhetoric.system.decoding import plain_name
 from rhetoric.text.document import Document
 from rhetoric.text.normalising import letters_of
 from rhetoric.text.rewriting import Offsets

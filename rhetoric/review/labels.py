@@ -5,7 +5,6 @@ edition. `anchoring` finds it again in a document.
 """
 
 import re
-import unicodedata
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -16,6 +15,7 @@ from rhetoric.figures import Figure
 from rhetoric.hits import split_at_marks
 from rhetoric.readers.sources import is_our_output
 from rhetoric.readers.tables import Header, find_header, read_table
+from rhetoric.system.decoding import plain_name
 from rhetoric.text.normalising import letters_of
 
 FORMAT = 1
@@ -99,11 +99,6 @@ class Label:
     def identity(self) -> tuple[object, ...]:
         """What two labels of the same words in the same passage share, however each file was saved."""
         return self.figure, plain_name(self.source_path.stem), *passage_identity(self.text, self.marks)
-
-
-def plain_name(name: str) -> str:
-    """A file's name as all systems agree on it. macOS takes accents apart."""
-    return unicodedata.normalize("NFC", name).casefold()
 
 
 def verdicts_of(labels: Iterable[Label]) -> set[str]:

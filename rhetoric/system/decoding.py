@@ -2,6 +2,7 @@
 
 import logging
 import re
+import unicodedata
 
 from rhetoric.errors import UserError
 
@@ -49,3 +50,8 @@ def decode(data: bytes, source: str, *, encoding: str | None = None, markup: boo
     if decoded.original_encoding != "utf-8" and _GARBLED_PUNCTUATION in text:
         raise UserError(f"{source}: UTF-8 that is cut short or mixed with another encoding; save it as UTF-8")
     return text
+
+
+def plain_name(name: str) -> str:
+    """A file's name as all systems agree on it. macOS takes accents apart."""
+    return unicodedata.normalize("NFC", name).casefold()

@@ -6,12 +6,12 @@ Hyphenated words stay whole, clitics are split off, and white space takes no pos
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cached_property, lru_cache
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from rhetoric.text.arrays import covered, ranges
+from rhetoric.text.arrays import Mask, covered, ranges
 from rhetoric.text.columns import Column
 from rhetoric.text.document import Document
 from rhetoric.text.normalising import letters_of
@@ -47,6 +47,9 @@ class Words:
 
     def __len__(self) -> int:
         return len(self.start)
+
+    def has(self, kind: Kind) -> Mask:
+        return self.kinds & int(kind) != 0
 
     @cached_property
     def lower(self) -> Column:
@@ -86,9 +89,8 @@ def split_words(normal: str) -> Words:
     return Words(start, start + spelling.apply(len, np.int32), spelling, kinds)
 
 
-@lru_cache(1)
 def words_of(document: Document) -> Words:
-    """The tokens of a document, which know its lines of verse and stage directions. Detectors share them."""
+    """The tokens of a document, which know its lines of verse and stage directions."""
     words = split_words(document.normal)
     opening = np.searchsorted(words.start, document.verse_starts)
     words.kinds[opening[opening < len(words)]] |= Kind.LINE_START

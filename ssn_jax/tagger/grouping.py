@@ -29,7 +29,7 @@ class Metaphor:
 def word_scores(tags: Tags, words: Words, kind: str) -> Floats:
     """0 for all but nouns, verbs, adjectives and adverbs."""
     live = (1 - STRIKING_SHARE) * tags["live"] + STRIKING_SHARE * tags["striking"]
-    is_content = (words.kinds & int(Kind.WORD) != 0) & (tags.classes[:, 0] < _MOST_LIKELY_OTHER)
+    is_content = words.has(Kind.WORD) & (tags.classes[:, 0] < _MOST_LIKELY_OTHER)
     return np.where(is_content, live if kind == "live" else tags["metaphor"], 0).astype(np.float32)
 
 

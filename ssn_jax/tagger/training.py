@@ -2,7 +2,7 @@
 
 import functools
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -20,14 +20,12 @@ from ssn_jax.network.encoder import published_params
 from ssn_jax.tagger.batches import inputs_of, plan, targets_of
 from ssn_jax.tagger.examples import Examples
 from ssn_jax.tagger.network import Row, TaggerNetwork, Targets, loss
-from ssn_jax.tagger.sentences import Sentences, Tags
 from ssn_jax.tagger.settings import TaggerSettings
 
 Params = dict[str, Any]
 
 CHECKPOINT_SECONDS = 300.0
 _WARM_UP = 0.06
-_TAGGING_ROWS = 8
 
 
 class State(NamedTuple):
@@ -124,27 +122,6 @@ def train(
             save_entry(path, {"losses": np.array(losses)} | {str(at): leaf for at, leaf in enumerate(leaves)})
             saved_at = time.monotonic()
     return jax.device_get(_with_layers(state.params, frozen)), np.array(losses)
-
-
-def tag(settings: TaggerSettings, params: Params, sentences: Sentences) -> Tags:
-    """The network's answers in JAX, which its export must match."""
-    tags, on_device = Tags.empty(len(sentences.words)), jax.device_put(params)
-    for batch in tqdm(
-        plan([sentences], [1], _TAGGING_ROWS, 0), "tagging", delay=30, mininterval=10, leave=False
-    ):
-        row, slots = inputs_of(batch, [sentences], _TAGGING_ROWS)
-        outputs, classes, pointers = jax.device_get(
-            _compiled(settings.encoder, settings.head, settings.bfloat16)(on_device, row)
-        )
-        for place, _, words in slots:
-            tags.fill(words.start, outputs[place], classes[place], pointers[place] - place[1].start)
-    return tags
-
-
-@functools.cache
-def _compiled(encoder: str, head: str, bfloat16: bool) -> Callable[..., Any]:
-    network: Any = TaggerNetwork(TaggerSettings(encoder, head, bfloat16=bfloat16))
-    return jax.jit(lambda params, row: network.apply({"params": params}, row).decided())
 
 
 def _with_layers(params: Params, layers: Params) -> Params:

@@ -8,13 +8,28 @@ from ssn_jax.data.marked import Mark, Passage
 from ssn_jax.network.bases import BASES
 from ssn_jax.network.encoder import Encoder, published_params
 from ssn_jax.tagger import training
+from ssn_jax.tagger.batches import inputs_of, plan
 from ssn_jax.tagger.evaluation import FigureScores
 from ssn_jax.tagger.examples import Examples, Joined
 from ssn_jax.tagger.export import flax_params, save_tagger
 from ssn_jax.tagger.model import load_tagger
-from ssn_jax.tagger.sentences import Sentences
+from ssn_jax.tagger.network import TaggerNetwork
+from ssn_jax.tagger.sentences import Sentences, Tags
 
 TEXT = "Her memory was a locked orchard. The wind wrote its name on the water, and we went home."
+
+
+def tag_in_jax(settings, params, sentences):
+    """The Flax module's answers, with the sentences packed as they are in training."""
+    tags = Tags.empty(len(sentences.words))
+    for batch in plan([sentences], [1], 8, 0):
+        row, slots = inputs_of(batch, [sentences], 8)
+        outputs, classes, pointers = jax.device_get(
+            TaggerNetwork(settings).apply({"params": params}, row).decided()
+        )
+        for place, _, words in slots:
+            tags.fill(words.start, outputs[place], classes[place], pointers[place] - place[1].start)
+    return tags
 
 
 def test_the_encoder_matches_the_published_model():
@@ -31,7 +46,7 @@ def test_the_export_gives_the_flax_modules_answers_and_its_weights_back(tmp_path
     settings, params = replace(shipped.settings, bfloat16=False, eight_bits=False), flax_params(shipped)
     save_tagger(settings, params, {"live": 0.5}, path := tmp_path / "tagger.onnx")
     sentences, saved = Sentences.of(TEXT, shipped.base), load_tagger(path)
-    packed, exported = training.tag(settings, params, sentences), saved.tag(sentences)
+    packed, exported = tag_in_jax(settings, params, sentences), saved.tag(sentences)
     assert exported.outputs == pytest.approx(packed.outputs, abs=1e-4)
     assert np.array_equal(exported.pointers, packed.pointers)
     assert shipped.tag(sentences).outputs == pytest.approx(packed.outputs, abs=0.15)  # In eight bits.
