@@ -169,7 +169,9 @@ def test_another_readers_file_stays_his_and_disputes_show(show, tmp_path):
     hers = save(page, tmp_path / "hers.csv")
     assert [label.label for label in hers] == ["true", "true"] and hers[0].reader.startswith("Reader 1 (")
     page.select_option("#by-label", "disputed")
-    page.reload()
+    assert ranks_on(page) == ["1"]
+    with page.expect_navigation():  # From within, so that it cannot overtake the page's own history entry.
+        page.evaluate("location.reload()")
     assert ranks_on(page) == ["1"]
 
 
