@@ -11,8 +11,9 @@ from chiasmus.features import feature_matrix
 from chiasmus.syntax import Syntax, lay_over
 from rhetoric.parse.cached import parse
 from rhetoric.text.arrays import Indices
+from rhetoric.text.document import Document
 from rhetoric.text.word_classes import Kind
-from rhetoric.text.words import Words, split_words
+from rhetoric.text.words import Words, words_of
 
 
 @dataclass(frozen=True)
@@ -24,8 +25,9 @@ class Analysis:
     syntax: Syntax | None = None
 
     @classmethod
-    def of(cls, normal: str) -> "Analysis":
-        return cls(normal, split_words(normal))
+    def of(cls, *documents: Document, divider: str = "\n\n") -> "Analysis":
+        normal = divider.join(document.normal for document in documents)
+        return cls(normal, words_of(*documents, divider=divider))
 
     def parsed(self, *, workers: int = 1, around: Candidates | None = None) -> "Analysis":
         """With the parse of the whole text, or of the passages that hold these candidates."""

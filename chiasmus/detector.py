@@ -56,7 +56,7 @@ class ChiasmusDetector:
         from chiasmus.stages import rank_figures
         from rhetoric.ranking.scorer import DECIMALS
 
-        ranker, analysis = self.ranker, Analysis.of(document.normal)
+        ranker, analysis = self.ranker, Analysis.of(document)
         words = analysis.words
         try:
             ranking = rank_figures(

@@ -7,7 +7,6 @@ import numpy as np
 
 from rhetoric.text.arrays import Indices, Mask, running_total
 from rhetoric.text.columns import Column
-from rhetoric.text.dictionary import modern_spelling
 from rhetoric.text.document import Document
 from rhetoric.text.stems import root, stem
 from rhetoric.text.word_classes import Kind
@@ -111,7 +110,7 @@ class Speech:
         return np.where((keys < 0).any(axis=0) | (self.walls[at] != self.walls[at + size - 1]), -1, ids)
 
 
-_OLD_FUNCTION_WORDS = "o oh thine unto art hast shalt wilt dost didst wert 'tis tis twas yes"
+_OLD_FUNCTION_WORDS = "thine art yes"
 
 
 @lru_cache(1)
@@ -134,7 +133,7 @@ def speech_of(document: Document) -> Speech:
         0, np.int8
     )
     pause[:1] = WALL
-    spelt = words.lower.map(modern_spelling)
+    spelt = words.lower
     return Speech(
         np.pad(words.start[heard], MARGIN),
         np.pad(words.end[heard], MARGIN),

@@ -14,7 +14,7 @@ import shutil
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -68,7 +68,7 @@ def ranking_alone() -> list[Row]:
     from chiasmus.stages import rank_figures
     from rhetoric.readers import read_document
 
-    analysis, rows = Analysis.of(read_document(fetch("holmes/cano.txt")).normal).parsed(), []
+    analysis, rows = Analysis.of(read_document(fetch("holmes/cano.txt"))).parsed(), []
     for model in ("paper", "default"):
         start = time.perf_counter()
         rank_figures(analysis, load_ranker(model), top=200, window=30)
@@ -99,15 +99,14 @@ def recall_rows() -> list[Row]:
     from rhetoric.readers import read_document
     from rhetoric.text.document import Document
 
-    def texts() -> Iterator[tuple[str, str]]:
-        yield "Holmes", read_document(fetch("holmes/cano.txt")).normal
-        yield "The River War", read_document(fetch("river-war/4943-8.txt")).normal
-        days = (Document.from_text(sitting_text(path)).normal for path in sitting_files(training=False))
-        yield "Europarl, test", "\n\n".join(days)
-
+    texts = {
+        "Holmes": [read_document(fetch("holmes/cano.txt"))],
+        "The River War": [read_document(fetch("river-war/4943-8.txt"))],
+        "Europarl, test": [Document.from_text(sitting_text(day)) for day in sitting_files(training=False)],
+    }
     rows, ranker = [], load_ranker("default")
-    for name, normal in texts():
-        analysis, row = Analysis.of(normal), {"text": name}
+    for name, documents in texts.items():
+        analysis, row = Analysis.of(*documents), {"text": name}
         full = rank_figures(analysis, ranker, top=100, window=30, exhaustive=True).candidates[:, :100]
         for top in (20, 100):
             quick = rank_figures(analysis, ranker, top=top, window=30)

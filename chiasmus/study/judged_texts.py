@@ -35,8 +35,8 @@ _HOLMES_FIGURES = (
 _DIVIDER = "\n\n" + " ".join("*" * MAX_WINDOW) + "\n\n"
 _MARKED_WORD = re.compile(r"\[([^]]+)\]")
 
-# A text in normal form, with the character offsets of the four words of each judged candidate.
-_Judged = tuple[str, Iterable[tuple[Sequence[int], Verdict]]]
+# A text, with the offsets in its normal form of the four words of each judged candidate.
+_Judged = tuple[Document, Iterable[tuple[Sequence[int], Verdict]]]
 
 
 @dataclass(frozen=True)
@@ -70,8 +70,9 @@ class Corpus:
 def europarl(name: str, judgment_files: Sequence[str], *, training: bool) -> Corpus:
     """Where several files judge a candidate, the last one holds."""
     paths = [fetch(f"dubremetz/{file}.xml") for file in judgment_files]
-    days = [Document.from_text(sitting_text(path)).normal for path in sitting_files(training=training)]
-    analysis = Analysis.of("\n\n".join(days))
+    analysis = Analysis.of(
+        *(Document.from_text(sitting_text(day)) for day in sitting_files(training=training))
+    )
     verdicts = [entry for path in paths for entry in read_judgments(path, analysis.words)]
     judged = {place: verdict for place, verdict in verdicts if place}
     unplaced = [verdict for place, verdict in verdicts if not place]
@@ -81,7 +82,7 @@ def europarl(name: str, judgment_files: Sequence[str], *, training: bool) -> Cor
 def holmes() -> Corpus:
     document = read_document(fetch("holmes/cano.txt"))
     figures = [[document.to_normal(start, start + 1)[0] for start in starts] for starts in _HOLMES_FIGURES]
-    corpus = _joined("holmes", [(document.normal, [(starts, Verdict.TRUE) for starts in figures])])
+    corpus = _joined("holmes", [(document, [(starts, Verdict.TRUE) for starts in figures])])
     return replace(corpus, pooled=False)
 
 
@@ -95,7 +96,7 @@ def examples() -> Corpus:
                 document = Document.from_text(_MARKED_WORD.sub(r"\1", line))
                 marks = [found.start() - 2 * nth for nth, found in enumerate(_MARKED_WORD.finditer(line))]
                 starts = [document.to_normal(mark, mark + 1)[0] for mark in marks]
-                texts.append((document.normal, [(starts, Verdict.TRUE)] if starts else []))
+                texts.append((document, [(starts, Verdict.TRUE)] if starts else []))
     return replace(_joined("examples", texts), pooled=False, complete=True)
 
 
@@ -108,7 +109,7 @@ def labelled(readers: Sequence[Sequence[Label]], texts: Sequence[str | Path] = (
         for found in anchored:
             starts = tuple(start for start, _ in found.spans)
             given.setdefault(starts, set()).add(Verdict[found.label.label.upper()])
-        works.append((document.normal, [(starts, _agreed(verdicts)) for starts, verdicts in given.items()]))
+        works.append((document, [(starts, _agreed(verdicts)) for starts, verdicts in given.items()]))
     corpus = replace(_joined("labels", works), by_reader=True)
     if not corpus.gold:
         files = " and ".join(str(labels[0].file) for labels in readers)
@@ -123,13 +124,13 @@ def _agreed(verdicts: set[Verdict]) -> Verdict:
 
 
 def _joined(name: str, texts: Sequence[_Judged]) -> Corpus:
-    analysis = Analysis.of(_DIVIDER.join(normal for normal, _ in texts))
+    analysis = Analysis.of(*(document for document, _ in texts), divider=_DIVIDER)
     judged, origin = {}, 0
-    for normal, verdicts in texts:
+    for document, verdicts in texts:
         for starts, verdict in verdicts:
             tokens = np.searchsorted(analysis.words.end, np.add(starts, origin), side="right")
             judged[tuple(tokens.tolist())] = verdict
-        origin += len(normal) + len(_DIVIDER)
+        origin += len(document.normal) + len(_DIVIDER)
     return Corpus(name, analysis, judged, list(judged.values()).count(Verdict.TRUE))
 
 

@@ -14,6 +14,7 @@ _COMMON_COUNT = 300
 _IRREGULAR = {
     "o'er": "over",
     "e'er": "ever",
+    "e'en": "even",
     "ne'er": "never",
     "ta'en": "taken",
     "vs": "us",
@@ -24,6 +25,7 @@ _IRREGULAR = {
     "heere": "here",
 }
 _ELISION = re.compile(r"(?<=[a-z]{2})'(?=(?:d|st|dst|n|ns|r|rs|ry|ring|ning|nly|rous|rd|nd)$)")
+_OLD_VERB = re.compile("(.{3,}?)(eth|e?st)")
 _STROKE = re.compile("[\u0303\u0304]")  # Early print put it over a letter for an n or m that follows.
 _ALIKE = str.maketrans("vjy", "uii")
 # A silent e, or the first of a doubled letter.
@@ -50,7 +52,7 @@ def modern_spelling(word: str) -> str:
     """Today's spelling of "loue", "vnto", "dayes" or "lov'd", in lower case. Any other word stays."""
     if word in _IRREGULAR:
         return _IRREGULAR[word]
-    word = _ELISION.sub("e", word)
+    word = _ELISION.sub("e", word) if "'" in word else word
     if not word.isascii() and _STROKE.search(spelt := unicodedata.normalize("NFD", word)):
         guesses = (modern_spelling(_STROKE.sub(nasal, spelt)) for nasal in "nm")
         return max(filter(is_english_word, guesses), key=lambda guess: _counts().get(guess, 0), default=word)
@@ -63,6 +65,9 @@ def modern_spelling(word: str) -> str:
             return swapped
         if found := _by_skeleton().get(_skeleton(guess)):
             return found
+    # The list lacks most verbs in -est and -eth, so their participles are looked up.
+    if (old := _OLD_VERB.fullmatch(word)) and is_english_word(participle := modern_spelling(old[1] + "ing")):
+        return participle.removesuffix("ing") + ("eth" if old[2] == "eth" else "est")
     return word
 
 

@@ -6,74 +6,16 @@ from importlib import resources
 
 import Stemmer
 
-from rhetoric.text.word_classes import FUNCTION_WORDS
+from rhetoric.text.word_classes import FUNCTION_WORDS, words_in
 
 _DERIVED = re.compile(r"(.{3,}?)(?:i?er|i?est|eth|ish|i)")
 # Stems that only look derived.
-_UNDERIVED = frozenset(
-    [
-        "mother",
-        "brother",
-        "father",
-        "corner",
-        "manner",
-        "matter",
-        "letter",
-        "number",
-        "summer",
-        "winter",
-        "paper",
-        "order",
-        "power",
-        "water",
-        "flower",
-        "master",
-        "sister",
-        "tower",
-        "shower",
-        "banner",
-        "bitter",
-        "dinner",
-        "hammer",
-        "ladder",
-        "proper",
-        "supper",
-        "copper",
-        "center",
-        "cover",
-        "river",
-        "forest",
-        "interest",
-        "honest",
-        "earnest",
-        "finish",
-        "perish",
-        "publish",
-        "punish",
-        "polish",
-        "parish",
-        "vanish",
-        "banish",
-        "parti",
-        "mani",
-        "citi",
-        "bodi",
-        "countri",
-        "stori",
-        "ladi",
-        "babi",
-        "duti",
-        "piti",
-        "busi",
-        "compani",
-        "armi",
-        "happi",
-        "earli",
-        "everi",
-        "readi",
-        "holi",
-    ]
-)
+_UNDERIVED = words_in("""
+    mother brother father corner manner matter letter number summer winter paper order power water flower
+    master sister tower shower banner bitter dinner hammer ladder proper supper copper center cover river
+    forest interest honest earnest finish perish publish punish polish parish vanish banish parti mani citi
+    bodi countri stori ladi babi duti piti busi compani armi happi earli everi readi holi
+""")
 # Derivations that change the root itself.
 _ROOTS = {
     "life": "live",
@@ -97,6 +39,12 @@ _ROOTS = {
     "angri": "ang",
     "awak": "wake",
 }
+# A pronoun's other forms are near derivations of it: "I am thine, and thou art mine".
+_PERSONS = {
+    form: person
+    for person, forms in {"i": "mine myself", "thou": "thine thyself", "you": "yours yourself"}.items()
+    for form in forms.split()
+}
 _porter = Stemmer.Stemmer("english", 0)
 
 
@@ -118,6 +66,8 @@ def stem(word: str) -> str:
 def root(stemmed: str) -> str:
     """From a `stem`, the same for near derivations too: win and winner, fool and foolish, life and live."""
     bare = stemmed.removesuffix("~")
+    if bare in _PERSONS:
+        return _PERSONS[bare]
     if bare in _ROOTS:
         return _ROOTS[bare] + "~"
     if bare == stemmed or bare in _UNDERIVED:

@@ -32,15 +32,16 @@ POSSESSIVES = words_in("my our your his its their thy")
 # Words that hold a clause together and almost never carry a figure.
 GLUE = POSSESSIVES | words_in("""
     a an the and but or nor if as than that which who whom whose of to it this these those so not no
-    because while when where what there then mr mrs mr. mrs. dr. sir very also yet
+    because while when where what there then mr mrs mr. mrs. dr. sir very also yet o oh
 """)
 AUXILIARIES = words_in("""
     be am is are was were been being have has had having do does did will would shall should can could may
-    might must ca wo sha hath doth 's 're 've 'm 'd 'll
+    might must ca wo sha 's 're 've 'm 'd 'll
+    hath hast hadst doth dost didst shalt wilt canst wouldst shouldst couldst mayst wast wert tis twas
 """)
 PREPOSITIONS = words_in("""
     at by for with without within about against between into onto through during before after above below
-    from up down in out on off over under upon
+    from up down in out on off over under upon unto
 """)
 FUNCTION_WORDS = _SNOWBALL | PERSONAL_PRONOUNS | GLUE | AUXILIARIES | PREPOSITIONS
 HARD_MARKS = words_in(": . ; * ? ! ( )")
@@ -117,13 +118,13 @@ _WORD, _CONTENT, _NUMBER, _CAPITAL = map(int, (Kind.WORD, Kind.CONTENT, Kind.NUM
 _NUMERAL = re.compile(r".*\d.*|[^\WaAIiO]\.?|[IVXL]{2,}")
 
 
-def kinds_of(token: str) -> int:
-    """The `Kind` flags of a token."""
-    kinds = _LISTED.get(token.lower(), 0)
+def kinds_of(token: str, modern: str) -> int:
+    """The `Kind` flags of a token, given also in lower case and today's spelling."""
+    kinds = _LISTED.get(modern, 0)
     if not token[:1].isalnum():
         return kinds
     if _NUMERAL.fullmatch(token):
         kinds |= _NUMBER
-    elif token.lower() not in FUNCTION_WORDS:
+    elif modern not in FUNCTION_WORDS:
         kinds |= _CONTENT | (_CAPITAL if token[0].isupper() else 0)
     return kinds | _WORD

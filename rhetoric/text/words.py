@@ -7,12 +7,14 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
 
 from rhetoric.text.arrays import Mask, covered, ranges
 from rhetoric.text.columns import Column
+from rhetoric.text.dictionary import modern_spelling
 from rhetoric.text.document import Document
 from rhetoric.text.normalising import letters_of
 from rhetoric.text.stems import root, stem
@@ -38,11 +40,12 @@ _BLOCK_CHARS = 1 << 20
 
 @dataclass(frozen=True)
 class Words:
-    """Tokens as arrays: character offsets, spellings and `Kind` flags."""
+    """Tokens as arrays: character offsets, spellings and `Kind` flags. `lower` is in today's spelling."""
 
     start: NDArray[np.int32]
     end: NDArray[np.int32]
     spelling: Column
+    lower: Column
     kinds: NDArray[np.int32]
 
     def __len__(self) -> int:
@@ -50,10 +53,6 @@ class Words:
 
     def has(self, kind: Kind) -> Mask:
         return self.kinds & int(kind) != 0
-
-    @cached_property
-    def lower(self) -> Column:
-        return self.spelling.map(str.lower)
 
     @cached_property
     def letters_before(self) -> NDArray[np.int64]:
@@ -82,19 +81,23 @@ def split_words(normal: str) -> Words:
     offset = np.array([at for found in pieces for at, _ in found], np.int32)[piece]
     spelling = Column.of(token for found in pieces for _, token in found).take(piece)
     start = run_start[run] + offset
-    kinds = spelling.apply(kinds_of, np.int32)
+    lower = spelling.map(lambda token: modern_spelling(token.lower()))
+    kinds = spelling.apply(lambda token: kinds_of(token, modern_spelling(token.lower())), np.int32)
     # The two line ends of a paragraph break leave an empty run between them.
     kinds[(offset == 0) & ((run == 0) | (run_chars[run - 1] == 0))] |= Kind.PARAGRAPH_START
     kinds[kinds & int(Kind.OUTSIDE) != 0] = Kind.OUTSIDE
-    return Words(start, start + spelling.apply(len, np.int32), spelling, kinds)
+    return Words(start, start + spelling.apply(len, np.int32), spelling, lower, kinds)
 
 
-def words_of(document: Document) -> Words:
-    """The tokens of a document, which know its lines of verse and stage directions."""
-    words = split_words(document.normal)
-    opening = np.searchsorted(words.start, document.verse_starts)
+def words_of(*documents: Document, divider: str = "") -> Words:
+    """The tokens of documents joined by `divider`, which know their lines of verse and stage directions."""
+    words = split_words(divider.join(document.normal for document in documents))
+    origins = accumulate((len(document.normal) + len(divider) for document in documents), initial=0)
+    placed = list(zip(documents, origins, strict=False))
+    opening = np.searchsorted(words.start, np.hstack([one.verse_starts + at for one, at in placed]))
+    directions = np.searchsorted(words.start, np.hstack([one.directions + at for one, at in placed]))
     words.kinds[opening[opening < len(words)]] |= Kind.LINE_START
-    words.kinds[covered(len(words), *np.searchsorted(words.start, document.directions))] |= Kind.DIRECTION
+    words.kinds[covered(len(words), *directions)] |= Kind.DIRECTION
     return words
 
 

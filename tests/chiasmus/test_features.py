@@ -14,6 +14,7 @@ from chiasmus.features import FEATURES
 from chiasmus.ranker import load_ranker
 from chiasmus.syntax import lay_over
 from rhetoric.parse.tokens import Tokens
+from rhetoric.text.document import Document
 from rhetoric.text.stems import root, stem
 from rhetoric.text.word_classes import STOP_WORDS
 from rhetoric.text.words import split_words
@@ -180,7 +181,7 @@ def test_every_feature_is_bounded_and_ignores_the_other_candidates(rows):
 
 def values_of(marked, names, *, parse=False):
     """Features of the candidate whose four words end in *."""
-    analysis = Analysis.of(marked.replace("*", ""))
+    analysis = Analysis.of(Document.from_text(marked.replace("*", "")))
     ends = [index - nth for nth, index in enumerate(i for i, mark in enumerate(marked) if mark == "*")]
     candidate = np.searchsorted(analysis.words.end, ends).astype(np.int32)[:, None]
     analysis = analysis.parsed() if parse else analysis
