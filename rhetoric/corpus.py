@@ -22,7 +22,9 @@ from rhetoric.search import LabelledHit, Search, Searched, search_work
 from rhetoric.system.accelerator import usable_cores
 from rhetoric.system.decoding import check_encoding
 from rhetoric.system.workers import Job, run_locally, run_on_dask
+from rhetoric.text.layout import Layout
 
+DEFAULT_TOP = 20
 # Starting a process and its models takes as long as searching this much text.
 _WORKER_START_BYTES = 300_000
 
@@ -30,7 +32,7 @@ Paths = str | Path | Iterable[str | Path]
 
 
 def find(
-    paths: Paths, *, figures: str | Iterable[str] | None = None, top: int | None = 20, **options: Any
+    paths: Paths, *, figures: str | Iterable[str] | None = None, top: int | None = DEFAULT_TOP, **options: Any
 ) -> list[Hit]:
     """The best hits of every figure, or of those named, in files and folders, as `rhetoric find` lists them.
 
@@ -43,7 +45,7 @@ def find(
 
 
 def find_in_text(
-    text: str, *, figures: str | Iterable[str] | None = None, top: int | None = 20, **options: Any
+    text: str, *, figures: str | Iterable[str] | None = None, top: int | None = DEFAULT_TOP, **options: Any
 ) -> list[Hit]:
     """The same for a string. Offsets point into it."""
     return hits_in_text(text, load_detectors(figures, **options), top=top)
@@ -79,7 +81,7 @@ def find_in_files(
     paths: Paths | Sources,
     detector: Detector | Sequence[Detector],
     *,
-    top: int | None = 20,
+    top: int | None = DEFAULT_TOP,
     workers: int | None = None,
     encoding: str | None = None,
     labels: Sequence[Label] | None = None,
@@ -88,6 +90,7 @@ def find_in_files(
     where: str | Iterable[str] = (),
     metadata: str | Path | None = None,
     text_column: str | None = None,
+    full_text: bool = False,
     dask: Any = None,
     progress: Callable[[Searched | Skipped], object] = lambda finished: None,
 ) -> Findings:
@@ -98,6 +101,7 @@ def find_in_files(
         top: How many hits of each to list, whatever their scores; None for all that reach the threshold.
         workers: How many processes to use; by default, one for each core.
         by, where, metadata, text_column: As for the command. `rhetoric.rates.group_records` gives the table.
+        full_text: Keep each work's text too, for the page's reading view.
         dask: A `distributed.Client`, a scheduler's address, or "local".
         progress: Called as each work is finished or skipped.
     """
@@ -110,8 +114,8 @@ def find_in_files(
         else list_sources(paths, text_column=text_column, metadata=metadata, encoding=encoding)
     )
     conditions = list(map(Condition.of, [where] if isinstance(where, str) else where))
-    search = Search(detectors, top, encoding, assume_english, fields_of(by), conditions)
-    tallies, fields = {}, set[str]()
+    search = Search(detectors, top, encoding, assume_english, fields_of(by), conditions, full_text)
+    tallies, layouts, fields = {}, dict[str, Layout](), set[str]()
     rankings: dict[str, list[LabelledHit]] = {one.figure.name: [] for one in detectors}
     works, skipped, unread, anchored = [], [], [], set()
     for result in _search_all(search, sources, labels, workers or usable_cores(), dask):
@@ -121,6 +125,7 @@ def find_in_files(
             works += result.works
             unread += result.unread
             tallies[result.source] = result.tally
+            layouts |= {result.source: result.layout} if result.layout else {}
             fields |= result.fields
             anchored.update(result.anchored)
             for hit, given in result.hits:
@@ -157,6 +162,7 @@ def find_in_files(
         fields_of_hits=set(OF_HITS) - fields,
         tallies=[tallies[source] for source in sources.files if source in tallies],
         unread=sorted(unread, key=lambda part: order[part.source]),
+        layouts=layouts,
         labels={(hit.figure, hit.rank): given for hit, given in ranked if given},
         unlisted_labels=[label for label in labels or () if label not in listed],
         lost_labels=[label for label in labels or () if label.figure in rankings and label not in anchored],

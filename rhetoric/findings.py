@@ -8,9 +8,10 @@ from rhetoric.figures import Figure
 from rhetoric.groups import Tally
 from rhetoric.hits import Hit
 from rhetoric.review.labels import Label, verdicts_of
+from rhetoric.text.layout import Layout
 
 RATE_WORDS = 100_000
-SPREAD_BINS = 100
+SPREAD_BINS = 40
 
 
 @dataclass(frozen=True)
@@ -21,7 +22,7 @@ class Work:
         hits: How many reach the detector's threshold.
         confirmed: How many figures, whatever their scores, are true for every reader who labelled them.
             None if no labels were given.
-        spread: The hits in each hundredth of the work.
+        spread: The hits in each of `SPREAD_BINS` equal parts of the work.
     """
 
     source: str
@@ -66,6 +67,7 @@ class Findings:
         by, tallies: The fields to count by, and each work's counts.
         fields_of_hits: Those that describe a hit, where no fact about a work has the same name.
         unread: The parts of the other files that may hold text and were not read.
+        layouts: Each work in full, by its source, if that was asked for.
         labels: The readers' labels of each hit, by its figure and rank.
         unlisted_labels: All the other labels that were given.
         lost_labels: Those of them whose passage is in none of the works.
@@ -80,6 +82,7 @@ class Findings:
     fields_of_hits: set[str]
     tallies: list[Tally]
     unread: list[Skipped]
+    layouts: dict[str, Layout]
     labels: dict[tuple[str, int], list[Label]]
     unlisted_labels: list[Label]
     lost_labels: list[Label]
@@ -97,6 +100,10 @@ class Findings:
 
     def is_counted(self, hit: Hit) -> bool:
         return hit.score >= self.thresholds[hit.figure]
+
+
+def bin_of(hit: Hit) -> int:
+    return int(hit.position * SPREAD_BINS)
 
 
 def rate(count: int, words: int) -> tuple[float | None, float | None, float | None]:

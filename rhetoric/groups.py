@@ -99,10 +99,19 @@ def tally(document: Document, facts: Facts, hits: Iterable[Hit], by: Sequence[st
     return Tally(+words, Counter((hit.figure, values({**hit.location, **_of_hit(hit)}, by)) for hit in hits))
 
 
+def words_and_topics(hit: Hit) -> tuple[list[str], list[str]]:
+    """A figure's own words, and those that it is said of, in lower case and today's spelling."""
+    both: tuple[list[str], list[str]] = [], []
+    for quoted, word in zip(hit.quoted_words, hit.words, strict=True):
+        both[word.role == TOPIC].append(
+            " ".join(map(modern_spelling, quoted.lower().replace("’", "'").split()))
+        )
+    return both
+
+
 def _of_hit(hit: Hit) -> dict[str, str]:
-    spelt = [modern_spelling(word.lower()) for word in hit.quoted_words]
-    topics = [word for word, own in zip(spelt, hit.words, strict=True) if own.role == TOPIC]
-    return {"word": spelt[0], TOPIC: "".join(topics[:1]), "relation": hit.relation or ""}
+    words, topics = words_and_topics(hit)
+    return {"word": "".join(words[:1]), TOPIC: "".join(topics[:1]), "relation": hit.relation or ""}
 
 
 def _plain(text: str) -> str:

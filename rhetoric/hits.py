@@ -53,6 +53,7 @@ class Hit:
         location: Where the figure's first word is.
         words: In the figure's own order, which need not be that of the text.
         marks: The span of each word in `text`.
+        breaks: Where each later line of verse begins in `text`.
         before, after: A little of what surrounds the passage.
         position: How far through the work the figure is, from 0 to 1.
         quotation: The passage, cut to the figure's neighbourhood and ready to paste.
@@ -69,6 +70,7 @@ class Hit:
     reasons: tuple[Reason, ...] = ()
     relation: str | None = None
     marks: tuple[tuple[int, int], ...] = ()
+    breaks: tuple[int, ...] = ()
     before: str = ""
     after: str = ""
     position: float = 0.0
@@ -118,6 +120,7 @@ class Hit:
             "words": tuple(Word(**word) for word in fields["words"]),
             "reasons": tuple(Reason(**reason) for reason in fields["reasons"]),
             "marks": tuple((start, end) for start, end in fields["marks"]),
+            "breaks": tuple(fields["breaks"]),
         }
         return cls(**{**fields, **nested})
 
@@ -145,10 +148,13 @@ def make_hit(
     in_normal = start, end
     outer = _trim(normal, 0, len(normal), start, end, _CONTEXT_CHARS)
     is_cut = outer[0] > 0, outer[1] < len(normal)
-    starts, ends = document.spans_to_text(*zip(outer, (start, end), *word_spans, strict=True))
+    verses = document.verse_starts[slice(*document.verse_starts.searchsorted([start + 1, end]))].tolist()
+    wanted = outer, (start, end), *word_spans, *((at, at + 1) for at in verses)
+    starts, ends = document.spans_to_text(*zip(*wanted, strict=True))
     outer, (start, end), *spans = zip(starts.tolist(), ends.tolist(), strict=True)
+    spans, breaks = spans[: len(word_spans)], [at for at, _ in spans[len(word_spans) :]]
 
-    cuts = sorted({start, end, *(offset for span in spans for offset in span)})
+    cuts = sorted({start, end, *breaks, *(offset for span in spans for offset in span)})
     passage, moved = "", {cuts[0]: 0}
     for piece_start, piece_end in pairwise(cuts):
         passage += document.quote(piece_start, piece_end)
@@ -163,6 +169,7 @@ def make_hit(
         reasons=tuple(Reason(r.name, r.text, float(r.value), float(r.contribution)) for r in reasons),
         relation=relation,
         marks=tuple((moved[a], moved[b]) for a, b in spans),
+        breaks=tuple(moved[at] for at in breaks),
         before="… " * is_cut[0] + document.quote(outer[0], start),
         after=document.quote(end, outer[1]) + " …" * is_cut[1],
         position=first / len(normal),

@@ -3,7 +3,7 @@
 import json
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
 
@@ -11,7 +11,7 @@ import numpy as np
 
 from rhetoric.errors import UserError, WorkError
 from rhetoric.figures import Detector, Figure
-from rhetoric.findings import SPREAD_BINS, Skipped, Work
+from rhetoric.findings import SPREAD_BINS, Skipped, Work, bin_of
 from rhetoric.groups import PLACES, Condition, Facts, Tally, facts_of, restrict, tally
 from rhetoric.hits import Hit
 from rhetoric.readers import document_from_bytes, document_from_text
@@ -23,6 +23,7 @@ from rhetoric.system.fingerprint import source_key
 from rhetoric.system.storage import digest
 from rhetoric.text.document import Document
 from rhetoric.text.language import check_english
+from rhetoric.text.layout import Layout, lay_out
 from rhetoric.text.normalising import DIVIDING_MARK
 
 # A Dask worker may run several works in threads, and spaCy's pipelines are not made for that.
@@ -42,8 +43,10 @@ class Search:
         assume_english: bool,
         by: Sequence[str] = (),
         where: Sequence[Condition] = (),
+        full_text: bool = False,
     ) -> None:
         self.detectors, self.top, self.by, self.where = detectors, top, by, where
+        self.full_text = full_text
         self.encoding, self.assume_english = encoding, assume_english
         # Worked out here, since a detector that was written in a script has no file in a worker.
         self.keys = [
@@ -63,6 +66,7 @@ class Searched:
     unread: list[Skipped]
     tally: Tally
     fields: set[str]  # Those that have a value somewhere in the work.
+    layout: Layout | None = None
 
 
 def search_work(
@@ -110,7 +114,7 @@ def search_work(
         )
         searched.hits.extend((hit, by_place.get(_place(hit), [])) for hit in listed)
         confirmed = sum(verdicts_of(given) == {"true"} for given in by_place.values())
-        spread, _ = np.histogram([hit.position for hit in counted], SPREAD_BINS, (0, 1))
+        spread = np.bincount(list(map(bin_of, counted)), minlength=SPREAD_BINS)
         searched.works.append(
             Work(
                 source=source,
@@ -122,6 +126,9 @@ def search_work(
                 spread=tuple(spread.tolist()),
             )
         )
+    if search.full_text:
+        words = ((word.start, word.end) for hit, _ in searched.hits for word in hit.words)
+        return replace(searched, layout=lay_out(document, words))
     return searched
 
 

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from tqdm import tqdm
 
-from rhetoric.corpus import find_in_files
+from rhetoric.corpus import DEFAULT_TOP, find_in_files
 from rhetoric.errors import UserError
 from rhetoric.figures import Detector
 from rhetoric.findings import Findings, Skipped
@@ -37,6 +37,9 @@ def run_find(args: argparse.Namespace, detectors: Sequence[Detector]) -> int:
     output = Output.from_arguments(
         args, [*sources.named, args.metadata, *(args.labels or ())], may_plot=bool(args.by)
     )
+    if args.full_text and (output.format != "html" or args.by):
+        raise UserError("--full-text is for the page of hits; add -o page.html, and leave out any --by")
+    args.top = getattr(args, "top", None if args.full_text else DEFAULT_TOP)
     labels = read_label_files(args.labels, [one.figure for one in detectors]) if args.labels else None
     findings = _search(args, detectors, sources, labels)
     if findings.works:  # An earlier output is worth more than an empty one.
@@ -70,6 +73,7 @@ def _search(
             assume_english=args.assume_english,
             by=args.by,
             where=args.where,
+            full_text=args.full_text,
             dask=args.dask,
             progress=progress,
         )

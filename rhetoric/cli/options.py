@@ -31,7 +31,7 @@ def add_find_arguments(parser: argparse.ArgumentParser) -> None:
     add(
         "--top",
         type=_top,
-        default=20,
+        default=argparse.SUPPRESS,
         metavar="N",
         help="list a figure's N best hits whatever their scores (default: 20), or 'all' that are counted",
     )
@@ -42,6 +42,11 @@ def add_find_arguments(parser: argparse.ArgumentParser) -> None:
         help="count hits from this score (default: the model's own)",
     )
     add_output_arguments(parser)
+    add(
+        "--full-text",
+        action="store_true",
+        help="add each whole work to the page (-o page.html), with all its hits marked in place",
+    )
     add("--explain", action="store_true", help="show what made each score")
     add(
         "--per-work",

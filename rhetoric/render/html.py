@@ -26,6 +26,7 @@ def render(template: str, *, script: str, **values: Any) -> str:
         trim_blocks=True,
         lstrip_blocks=True,
     )
+    environment.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
     script_hash = base64.b64encode(hashlib.sha256(script.encode()).digest()).decode()
     page = environment.get_template(template).render(script=script, script_hash=script_hash, **values)
     return f"{PAGE_OPENING}\n{printable(page)}\n"

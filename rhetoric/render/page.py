@@ -1,12 +1,14 @@
-"""The review page of a search."""
+"""The review page of a search. It carries the hits as data, and its script draws those that are in view."""
 
 import os
-from collections.abc import Sequence
+from collections import Counter, defaultdict
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 from rhetoric.figures import TOPIC, Figure
-from rhetoric.findings import SPREAD_BINS, Findings, Work
+from rhetoric.findings import SPREAD_BINS, Findings, Work, bin_of
+from rhetoric.groups import words_and_topics
 from rhetoric.hits import Hit, name_of, split_at_marks
 from rhetoric.render.html import TEMPLATES, render
 from rhetoric.render.listing import (
@@ -18,131 +20,137 @@ from rhetoric.render.listing import (
     hit_rows,
     label_row,
 )
-from rhetoric.review.labels import VERDICTS, Label, passage_identity
+from rhetoric.review.anchoring import names_work
+from rhetoric.review.labels import FORMAT, VERDICTS, Label, passage_identity, verdicts_of
 from rhetoric.system.storage import digest
 from rhetoric.text.locations import DIVISIONS, describe_location
 
-_SUMMARY_REASONS = 3
-_MOST_DRAWN_WORDS = 6
+_SCRIPTS = ("readers.js", "hits.js", "cards.js", "filters.js", "reading.js", "review.js")
 
 
 def review_page(findings: Findings) -> str:
     """Every hit in its context, with the means to label it."""
-    rows: dict[tuple[str, str], dict[str, Any]] = {
-        (work.source, work.figure): {
-            "index": index,
-            "work": work,
-            "name": name_of(work.source, work.title),
-            "file": Path(work.source).name,
-            "rate": describe_rate(work.to_record(), "rate"),
-            "bars": _bars(work),
-            "hits": [],
-        }
-        for index, work in enumerate(findings.works)
-    }
-    hits = []
-    for number, hit in enumerate(findings.hits, 1):
-        row = rows[hit.source, hit.figure]
-        hits.append(_card(hit, findings) | {"number": number, "row": row["index"]})
-        row["hits"].append(hits[-1])
-    works = list(rows.values())[:: len(findings.figures)]
-    subject = works[0]["name"] if len(works) == 1 else f"{len(works):,} works"
+    works = findings.works[:: len(findings.figures)]
+    subject = name_of(works[0].source, works[0].title) if len(works) == 1 else f"{len(works):,} works"
     name = next(iter(findings.figures)) if len(findings.figures) == 1 else "figures"
+    listed: dict[tuple[str, str], list[Hit]] = defaultdict(list)
+    for hit in findings.hits:
+        listed[hit.source, hit.figure].append(hit)
+    rows = [_row(work, listed[work.source, work.figure], findings) for work in findings.works]
     return render(
         "review.html",
-        script="\n".join((TEMPLATES / name).read_text("utf-8") for name in ("readers.js", "review.js")),
+        script="\n".join((TEMPLATES / script).read_text("utf-8") for script in _SCRIPTS),
         title=f"{name.capitalize()} in {subject}",
         findings=findings,
-        hits=hits,
-        rows=list(rows.values()),
-        works=works,
+        rows=rows,
+        works=rows[:: len(findings.figures)],
         thresholds=describe_thresholds(findings),
         verdicts=VERDICTS,
         has_topics=any(TOPIC in figure.roles for figure in findings.figures.values()),
-        relations=sorted({hit.relation for hit in findings.hits if hit.relation}),
-        data={
-            "name": name,
-            "columns": [name for name in hit_columns(findings) if name != DISPUTED],
-            "rows": hit_rows(findings),
-            # So that saving from this page never gives a file with fewer labels than the one that was loaded.
-            "unlisted": [label_row(label) for label in findings.unlisted_labels],
-            "given": [[_given(label) for label in findings.labels_of(hit)] for hit in findings.hits],
-            "subject": subject,
-            "confirmedElsewhere": [
-                (row["work"].confirmed or 0)
-                - sum(_is_true(findings.label_of(card["hit"])) for card in row["hits"])
-                for row in rows.values()
-            ],
-        },
+        data=_data(findings, works)
+        | {"name": name, "subject": subject, "confirmedElsewhere": [row["elsewhere"] for row in rows]},
     )
 
 
-def _card(hit: Hit, findings: Findings) -> dict[str, Any]:
-    figure = findings.figures[hit.figure]
-    reasons = sorted(hit.reasons, key=lambda reason: -reason.contribution)
-    telling = [reason for reason in reasons if reason.name != "base"]
-    largest = max((abs(reason.contribution) for reason in reasons), default=0) or 1
-    # Words of the first role, and those that answer them, have the first colour.
-    colours = ["a" if word.role.rstrip("'") == figure.roles[0] else "b" for word in hit.words]
+def _row(work: Work, listed: list[Hit], findings: Findings) -> dict[str, Any]:
+    """A row of the table of works. A bar has the hits in one part of the work, and how many are listed."""
+    here, tallest = Counter(bin_of(hit) for hit in listed if findings.is_counted(hit)), max(*work.spread, 2)
     return {
-        "hit": hit,
-        "division": describe_location(
-            {kind: name for kind, name in hit.location.items() if kind in DIVISIONS}
-        ),
-        "keys": _keys(hit, figure),
-        "score": describe_score(hit.score),
-        "pieces": [
-            (text.replace("\n\n", "\n"), "" if word is None else colours[word])
-            for text, word in split_at_marks(hit.text, hit.marks)
+        "work": work,
+        "name": name_of(work.source, work.title),
+        "file": Path(work.source).name,
+        "rate": describe_rate(work.to_record(), "rate"),
+        "bars": [
+            {"at": at, "hits": hits, "listed": here[at], "height": 100 * hits / tallest}
+            for at, hits in enumerate(work.spread)
+            if hits
         ],
-        "crosses": colours == ["a", "b", "b", "a"] and hit.words[-1].role.endswith("'"),
-        "sides": [_side(hit, colours, colour) for colour in sorted(set(colours))],
-        "before": hit.before.replace("\n\n", " ¶ "),
-        "after": hit.after.replace("\n\n", " ¶ ").replace(" …", "\xa0…"),
-        "link": figure.relations.get(hit.relation or "", hit.relation or ""),
-        "strong": findings.is_counted(hit),
-        "reasons": [(reason, round(100 * abs(reason.contribution) / largest)) for reason in reasons],
-        "for": [reason.text for reason in telling if reason.contribution > 0][:_SUMMARY_REASONS],
-        "against": [reason.text for reason in reversed(telling) if reason.contribution < 0][:1],
+        "elsewhere": (work.confirmed or 0)
+        - sum(verdicts_of(findings.labels_of(hit)) == {"true"} for hit in listed),
     }
 
 
-def _keys(hit: Hit, figure: Figure) -> list[str]:
+def _data(findings: Findings, works: list[Work]) -> dict[str, Any]:
+    numbers = {work.source: number for number, work in enumerate(works)}
+    paths = {source: os.path.realpath(source) for source in numbers}
+    samples = {(label.source, label.file): label for label in findings.unlisted_labels}
+    named = {
+        key: [numbers[one] for one in numbers if names_work(label, one)] for key, label in samples.items()
+    }
+    reasons: dict[str, int] = defaultdict(count().__next__)
+    hits = [
+        _card(hit, findings, reasons)
+        | {"row": row, "work": numbers[hit.source]}
+        | {"keys": _keys(hit, findings.figures[hit.figure], paths[hit.source])}
+        for hit, row in zip(findings.hits, hit_rows(findings), strict=True)
+    ]
+    return {
+        "format": FORMAT,
+        "bins": SPREAD_BINS,
+        "figures": [vars(figure) for figure in findings.figures.values()],
+        "works": [_work(work, paths[work.source], findings) for work in works],
+        "columns": [name for name in hit_columns(findings) if name != DISPUTED],
+        "hits": hits,
+        "reasons": list(reasons),
+        # So that saving from this page never gives a file with fewer labels than the one that was loaded.
+        "unlisted": [
+            label_row(label) | {"in": named[label.source, label.file]} for label in findings.unlisted_labels
+        ],
+    }
+
+
+def _work(work: Work, path: str, findings: Findings) -> dict[str, Any]:
+    known = {"source": work.source, "name": name_of(work.source, work.title), "key": digest(path)}
+    if layout := findings.layouts.get(work.source):
+        return known | {"text": layout.text, "lines": layout.lines, "directions": layout.directions}
+    return known
+
+
+def _card(hit: Hit, findings: Findings, reasons: dict[str, int]) -> dict[str, Any]:
+    """`reasons` numbers the texts of explanations, since most recur."""
+    text = list(hit.text)
+    for at in hit.breaks:
+        text[at - 1] = text[at - 1].replace(" ", "\n")
+    words, topics = words_and_topics(hit)
+    layout = findings.layouts.get(hit.source)
+    return {
+        "division": describe_location(
+            {kind: hit.location[kind] for kind in DIVISIONS if kind in hit.location}
+        ),
+        "start": min(word.start for word in hit.words),
+        "bin": bin_of(hit),
+        "score": describe_score(hit.score),
+        "strong": findings.is_counted(hit),
+        "pieces": [
+            (piece.replace("\n\n", "\n"), word) for piece, word in split_at_marks("".join(text), hit.marks)
+        ],
+        "before": hit.before.replace("\n\n", " ¶ "),
+        "after": hit.after.replace("\n\n", " ¶ ").replace(" …", "\xa0…"),
+        "words": " ".join(words),
+        "topics": " ".join(topics),
+        "reasons": [
+            (reasons[one.text], round(one.contribution, 2), one.name == "base") for one in hit.reasons
+        ],
+        "given": [_given(label) for label in findings.labels_of(hit)],
+        "spans": [(layout.moved[word.start], layout.moved[word.end]) for word in hit.words] if layout else [],
+    }
+
+
+def _keys(hit: Hit, figure: Figure, path: str) -> list[str]:
     """The browser keeps a hit's label under the first, so that it carries over to a new page of the work.
 
     Under the others it finds a label that was given to one word of the figure and its last word.
     """
-    work, line = os.path.realpath(hit.source), hit.location["line"]
     parts = [
         (mark, hit.marks[-1])
         for mark, word in zip(hit.marks[:-1], hit.words, strict=False)
         if word.role == figure.known_by
     ]
     return [
-        digest(work, line, passage_identity(hit.text, marks)) for marks in dict.fromkeys([hit.marks, *parts])
+        digest(path, hit.location["line"], passage_identity(hit.text, marks))
+        for marks in dict.fromkeys([hit.marks, *parts])
     ]
-
-
-def _side(hit: Hit, colours: Sequence[str], colour: str) -> str:
-    """The words of one colour, for the drawing beside the passage."""
-    words = [word for word, own in zip(hit.quoted_words, colours, strict=True) if own == colour]
-    return " · ".join(words[:_MOST_DRAWN_WORDS]) + " …" * (len(words) > _MOST_DRAWN_WORDS)
-
-
-def _bars(work: Work) -> str:
-    """An SVG path, in a box one unit high, of the hits in each hundredth of the work."""
-    tallest = max(*work.spread, 2)
-    width = 100 / SPREAD_BINS
-    return "".join(
-        f"M{at * width:g} 1v{-count / tallest:.3f}h{width:g}V1z"
-        for at, count in enumerate(work.spread)
-        if count
-    )
 
 
 def _given(label: Label) -> dict[str, str]:
     return {name: getattr(label, name) for name in ("reader", "label", "note", "labelled_at")}
-
-
-def _is_true(label: Label | None) -> bool:
-    return label is not None and label.label == "true"

@@ -1,217 +1,103 @@
+// The two views of the passages, moving through them, and what keys and clicks do.
+
 const VERDICT_KEYS = { t: "true", b: "borderline", f: "false", d: "duplicate", u: "" };
-// What each menu compares with its choice.
-const MENUS = {
-  "by-figure": (hit) => hit.row.figure,
-  "by-work": (hit) => hit.card.dataset.work,
-  "by-relation": (hit) => hit.card.dataset.relation,
-  "by-speaker": (hit) => hit.row.speaker ?? "",
-  "by-division": (hit) => hit.card.dataset.division,
-  "by-score": (hit) => hit.card.dataset.strength,
-};
-const FILTERS = ["search", "by-words", "by-topic", "by-label", ...Object.keys(MENUS), "order"];
+const CARDS_ON_PAGE = 100;
 
-// Searching ignores case, accents and the style of quotes.
-const fold = (text) =>
-  text.normalize("NFKD").replace(/\p{M}/gu, "").replace(/[‘’]/g, "'").replace(/[“”]/g, '"').toLowerCase();
-
-const wordsIn = (text) => fold(text).match(/[\p{L}\p{N}]+/gu) ?? [];
-
-function wordsOf(row, isTopic) {
-  const roles = row.roles.split(" | ");
-  return wordsIn(row.words.split(" | ").filter((_, at) => (roles[at] === "topic") === isTopic).join(" "));
-}
-
-const hits = [...document.querySelectorAll("article")].map((card, index) => ({
-  card,
-  row: data.rows[index],
-  given: data.given[index],
-  work: Number(card.dataset.work),
-  dot: byId(`dot-${index + 1}`) ?? document.createElement("a"), // Only hits are drawn.
-  haystack: fold(`${data.rows[index].text} ${card.querySelector("cite").textContent} ${data.rows[index].source}`),
-  words: wordsOf(data.rows[index], false),
-  topics: wordsOf(data.rows[index], true),
-  label: "",
-  note: "",
-}));
-const hitOfCard = new Map(hits.map((hit) => [hit.card, hit]));
-let ordered = hits;
+let shown = [];
+let page = 0;
+let isReading = false;
 let current = null;
+let pinned = null; // Stays in view for its note, though its new label has filtered it out.
 let undoable = [];
-let readers = allReaders();
-let reader = firstReader(readers, hits);
 let justLabelled = null;
 let isTypingInMenu = false;
 
-function loadLabels() {
-  for (const hit of hits) {
-    const { label = "", note = "", time = 0 } = labelOf(hit, reader);
-    show(Object.assign(hit, { label, note, time }));
-  }
-  filter();
+function refresh() {
+  const matches = matching();
+  shown = hits.filter((hit) => (hit.isShown = hit === pinned || matches(hit)));
+  if (isReading || byId("order").value === "text") shown.sort(inTextOrder);
+  describeFilters(shown);
+  draw();
 }
 
-function change(hit, fields) {
-  Object.assign(hit, fields, { time: Math.max(Date.now(), hit.time + 1) });
-  store(keysOf(hit, reader)[0], { label: hit.label, note: hit.note, time: hit.time });
-  show(hit);
+function draw() {
+  [byId("list").hidden, byId("reading").hidden, byId("order").hidden] = [isReading, !isReading, isReading];
+  byId("view").textContent = isReading ? "List the passages" : "Read the text";
+  if (isReading) return paintMarks();
+  const last = Math.max(Math.ceil(shown.length / CARDS_ON_PAGE) - 1, 0);
+  page = Math.min(Math.max(page, 0), last);
+  showCards(byId("hits"), shown.slice(page * CARDS_ON_PAGE, (page + 1) * CARDS_ON_PAGE));
+  const [previous, place, next] = byId("pages").children;
+  [previous.disabled, place.textContent, next.disabled] = [page === 0, `Page ${page + 1} of ${last + 1}`, page === last];
+  byId("pages").hidden = !last;
+  byId("nothing").hidden = shown.length > 0 || !hits.length;
+}
+
+function select(hit, { scroll = true } = {}) {
+  if (!hit) return;
+  current?.card?.classList.remove("current");
+  cardOf(hit).classList.add("current");
+  [current, justLabelled] = [hit, null];
+  if (isReading && hit.work !== openWork) drawWork(hit.work);
+  if (isReading && !byId("chosen").contains(hit.card)) showPanel([hit]);
+  if (!isReading && hit.isShown) page = Math.floor(shown.indexOf(hit) / CARDS_ON_PAGE);
+  draw();
+  if (!scroll) return;
+  hit.card.focus({ preventScroll: true });
+  if (isReading) scrollToPart(markOf(hit), "center");
+  else hit.card.scrollIntoView({ block: "nearest" });
+}
+
+const markOf = (hit) => marks.find((mark) => mark.hits.includes(hit));
+
+// A reader who has scrolled on through the text goes on from there.
+function neighbour(step) {
+  const isHere = current?.isShown && (!isReading || isInView(markOf(current)));
+  return isHere ? shown[shown.indexOf(current) + step] : firstInView();
+}
+
+function isInView(part) {
+  const { top, bottom, height } = part?.getBoundingClientRect() ?? {};
+  return height > 0 && bottom > Math.max(byId("tools").getBoundingClientRect().bottom, 0) && top < innerHeight;
+}
+
+// Whether some of the passage can be seen, clear of the tools.
+const isOnScreen = (hit) => hit?.card && isInView(hit.card.querySelector("blockquote"));
+
+function firstInView() {
+  if (!isReading) return shown.find(isOnScreen) ?? shown[page * CARDS_ON_PAGE];
+  const sections = [...byId("text").children].filter(isInView);
+  const mark = sections.flatMap((section) => [...section.querySelectorAll("mark:not(.off)")]).find(isInView);
+  return mark?.hits.find((hit) => hit.isShown) ?? shown.find((hit) => hit.work === openWork);
 }
 
 function setLabel(hit, label) {
   undoable.push([hit, hit.label]);
   change(hit, { label });
-  filter();
+  pinned = null;
+  refresh();
 }
 
 function undo() {
   if (!undoable.length) return;
   const [hit, label] = undoable.pop();
   change(hit, { label });
-  filter();
+  refresh();
   select(hit);
 }
 
-function show(hit) {
-  hit.card.dataset.label = hit.dot.dataset.label = hit.label;
-  for (const button of hit.card.querySelectorAll(".verdicts button")) {
-    button.setAttribute("aria-pressed", button.value === hit.label);
-  }
-  const note = hit.card.querySelector(".note");
-  if (note.value !== hit.note) note.value = hit.note;
-  // Other readers are shown only where their files came with the page.
-  const others = readers.filter((who) => who.id !== reader.id && hit.given.some((label) => owns(who, label)));
-  const views = others.map((who) => ({ ...labelOf(hit, who), who }));
-  hit.verdicts = new Set([hit, ...views].map(({ label }) => label).filter(Boolean));
-  hit.card.dataset.disputed = hit.verdicts.size > 1;
-  const said = views.map(({ who, label, note }) => `${nameOf(who)}: ${[label, note].filter(Boolean).join(", ")}`);
-  hit.card.querySelector(".others").textContent = (hit.verdicts.size > 1 ? "Disputed. " : "") + said.join("; ");
-  const printed = [hit.label && `Labelled ${hit.label}.`, hit.note];
-  hit.card.querySelector(".printed").textContent = printed.join(" ").trim();
-}
-
-function filter() {
-  // Words in quotation marks are searched as a phrase.
-  const terms = [...fold(byId("search").value).matchAll(/"([^"]+)"?|[^\s"]+/g)].map((term) => term[1] ?? term[0]);
-  const label = byId("by-label").value;
-  const [words, topics] = ["by-words", "by-topic"].map((id) => wordsIn(byId(id).value));
-  const hasAny = (own, wanted) => !wanted.length || wanted.some((word) => own.includes(word));
-  const choices = Object.entries(MENUS).map(([id, of]) => [of, byId(id).value]).filter(([, choice]) => choice);
-  const confirmed = [...data.confirmedElsewhere];
-  let shown = 0;
-  let labelled = 0;
-  for (const hit of hits) {
-    const { dataset } = hit.card;
-    const matches =
-      (label === "any" || hit.label === label || (label === "disputed" && hit.verdicts.size > 1)) &&
-      choices.every(([of, choice]) => of(hit) === choice) &&
-      hasAny(hit.words, words) &&
-      hasAny(hit.topics, topics) &&
-      terms.every((term) => hit.haystack.includes(term) || fold(hit.note).includes(term));
-    if (hit.card.hidden === matches) hit.card.hidden = hit.dot.hidden = !matches;
-    shown += matches;
-    labelled += hit.label !== "";
-    confirmed[dataset.row] += hit.verdicts.size === 1 && hit.verdicts.has("true");
-  }
-  document.querySelectorAll(".confirmed").forEach((cell, index) => (cell.textContent = confirmed[index]));
-  const showing = shown < hits.length ? `, ${shown} shown` : "";
-  byId("progress").textContent = `${labelled} of ${hits.length} labelled${showing}`;
-  const chosen = FILTERS.map(byId).filter((tool) => tool.selectedIndex > 0 || (tool.type === "search" && tool.value));
-  const names = chosen.map((tool) => tool.selectedOptions?.[0].text ?? `“${tool.value}”`);
-  byId("printout").textContent = `Reader: ${nameOf(reader)}. Showing ${names.join(", ") || "all"}: ${shown} of ${hits.length}.`;
-  byId("nothing").hidden = shown > 0 || !hits.length;
-}
-
-// Each choice shows how many passages it has. The speakers and divisions are those that occur.
-function fillMenus() {
-  for (const [id, of] of Object.entries(MENUS)) {
-    const counts = new Map();
-    for (const value of hits.map(of).filter(Boolean)) counts.set(value, (counts.get(value) ?? 0) + 1);
-    const menu = byId(id);
-    if (menu.length === 1) {
-      const names = [...counts.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
-      for (const name of names) menu.add(new Option(name, name));
-      menu.hidden = !names.length;
-    }
-    for (const option of [...menu.options].slice(1)) option.text += ` (${counts.get(option.value) ?? 0})`;
-  }
-}
-
-function sort() {
-  const inText = (one, other) => one.work - other.work || one.card.dataset.start - other.card.dataset.start;
-  ordered = byId("order").value === "text" ? [...hits].sort(inText) : hits;
-  for (const hit of ordered) byId("hits").append(hit.card);
-}
-
-function select(hit, { scroll = true } = {}) {
-  if (!hit) return;
-  for (const element of [current?.card, current?.dot]) element?.classList.remove("current");
-  for (const element of [hit.card, hit.dot]) element.classList.add("current");
-  current = hit;
-  justLabelled = null;
-  if (scroll) {
-    hit.card.focus({ preventScroll: true });
-    hit.card.scrollIntoView({ block: "nearest" });
-  }
-}
-
-function neighbour(step) {
-  for (let at = ordered.indexOf(current) + step; ordered[at]; at += step) {
-    if (!ordered[at].card.hidden) return ordered[at];
-  }
-  return null;
-}
-
-const firstShown = () => ordered.find((hit) => !hit.card.hidden);
-
-// Whether some of the passage can be seen, clear of the tools.
-function isOnScreen(hit) {
-  if (!hit || hit.card.hidden) return false;
-  const { top, bottom } = hit.card.querySelector("blockquote").getBoundingClientRect();
-  return bottom > Math.max(byId("tools").getBoundingClientRect().bottom, 0) && top < innerHeight;
-}
-
-function csvCell(value) {
-  // The apostrophe keeps a spreadsheet from running a passage as a formula.
-  const text = typeof value === "string" && /^ *[=+\-@\t\r]/.test(value) ? `'${value}` : String(value ?? "");
-  return /[",;\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
-}
-
-function save() {
-  const rows = hits
-    .filter((hit) => hit.label || hit.note)
-    .map(({ row, label, note, time }) => ({ ...row, label, note, labelled_at: time ? new Date(time).toISOString() : "" }));
-  const unlisted = data.unlisted.filter((label) => owns(reader, label));
-  const lines = [...rows, ...unlisted].map((row) => data.columns.map((name) => (name === "reader" ? nameOf(reader) : row[name])));
-  // A file that may lack some of this reader's labels must not take the name of one that has them all.
-  const part = countElsewhere(hits, reader) ? ` only ${lines.length} in ${data.subject}` : "";
-  const name = `${data.name} labels ${nameOf(reader)}${part}`.toLowerCase().match(/[\p{L}\p{N}]+/gu).join("-");
-  const csv = [data.columns, ...lines].map((cells) => `${cells.map(csvCell).join(",")}\r\n`).join("");
-  const link = document.createElement("a");
-  link.href = URL.createObjectURL(new Blob(["\ufeff", csv], { type: "text/csv" }));
-  link.download = `${name.slice(0, 150)}.csv`;
-  link.click();
-  unsaved = false;
-}
-
-async function copyCitation(hit, button) {
-  const cite = hit.card.querySelector("cite");
-  try {
-    await navigator.clipboard.writeText(`${hit.row.quotation} (${cite.textContent})`);
-    button.textContent = "Copied";
-    setTimeout(() => (button.textContent = "Copy citation"), 1500);
-  } catch {
-    getSelection().selectAllChildren(cite);
-  }
+function labelAndMoveOn(hit, label) {
+  const [next, previous] = [neighbour(1), neighbour(-1)];
+  setLabel(hit, label);
+  if (label) select(next ?? (hit.isShown ? null : previous));
+  justLabelled = hit;
 }
 
 function writeNote(hit) {
-  hit.card.hidden = false; // Its new label may have filtered it out.
+  pinned = hit;
+  refresh();
+  select(hit, { scroll: isReading });
   hit.card.querySelector(".note").focus();
-}
-
-function labelAndMoveOn(hit, label) {
-  setLabel(hit, label);
-  if (label) select(neighbour(1) ?? (hit.card.hidden ? neighbour(-1) : null));
-  justLabelled = hit;
 }
 
 function chooseReader(id) {
@@ -219,8 +105,8 @@ function chooseReader(id) {
   reader = readers.find((one) => one.id === id) ?? reader;
   byId("reader").replaceChildren(...readers.map((one) => new Option(nameOf(one), one.id, false, one.id === reader.id)));
   byId("rename").hidden = reader.id.startsWith("name:");
-  remember();
   loadLabels();
+  refresh();
 }
 
 function rename() {
@@ -229,22 +115,38 @@ function rename() {
   const namesake = readers.find((one) => one.id !== reader.id && one.names.includes(name));
   if (!namesake) store(`${STORAGE}:names:${reader.id}`, [...reader.names, name], { precious: false });
   chooseReader((namesake ?? reader).id);
+  remember();
 }
 
-// The tab's history keeps its reader and filters through a reload.
-function remember() {
-  const filters = Object.fromEntries(FILTERS.map((id) => [id, byId(id).value]));
-  history.replaceState({ reader: reader.id, filters }, "");
+// The tab's history keeps its reader, its filters and its view, through a reload and for the Back button.
+const stateNow = () => ({ reader: reader.id, filters: readFilters(), isReading, work: openWork ?? 0, page, scrollY, hit: current?.id });
+const remember = () => history.replaceState(stateNow(), "");
+
+function restore(state) {
+  setFilters(state.filters ?? {});
+  const work = data.works[state.work] ? state.work : 0;
+  [isReading, page, pinned] = [Boolean(state.isReading && data.works[work].lines), state.page ?? 0, null];
+  if (isReading && work !== openWork) drawWork(work);
+  showPanel([]);
+  refresh();
 }
+
+function goTo(changes) {
+  remember();
+  restore({ ...stateNow(), page: 0, ...changes });
+  history.pushState(stateNow(), "");
+}
+
+const scrollToPassages = () => byId(isReading ? "reading" : "list").scrollIntoView();
 
 function onKey(event) {
-  if (event.ctrlKey || event.metaKey || event.altKey) return;
+  if (event.ctrlKey || event.metaKey || event.altKey || event.target.closest("#missed")) return;
   if (event.target.matches("input, select")) {
     isTypingInMenu = true;
     if (event.key === "Escape" || event.key === "Enter") {
       event.preventDefault();
       event.target.blur();
-      select(current?.card.hidden ? firstShown() : current);
+      select(current?.isShown ? current : firstInView());
     }
     return;
   }
@@ -254,65 +156,129 @@ function onKey(event) {
   else if (key === "z") undo();
   else if (key === "s") save();
   else if (key === "/") byId("search").focus();
+  else if (key === "escape") showPanel([]);
   else if (key !== "n" && !Object.hasOwn(VERDICT_KEYS, key)) return;
   else if (key === "n" && justLabelled) writeNote(justLabelled);
-  else if (!isOnScreen(current)) select(ordered.find(isOnScreen) ?? firstShown()); // Nobody labels blind.
+  else if (!isOnScreen(current)) select(firstInView()); // Nobody labels blind.
   else if (key === "n") writeNote(current);
   else if (!event.repeat) labelAndMoveOn(current, VERDICT_KEYS[key]); // A held key must not label the whole list.
   event.preventDefault();
 }
 
-function onClick(event) {
+function onCardClick(event) {
   const hit = hitOfCard.get(event.target.closest("article"));
   const button = event.target.closest("button");
-  if (event.target.matches(".strip a")) select(hitOfCard.get(document.querySelector(event.target.hash)));
   if (!hit || (button && event.detail > 1)) return; // A double click is one click.
   select(hit, { scroll: false });
   if (button?.matches(".copy")) copyCitation(hit, button);
+  else if (button?.matches(".in-place")) changeView(true, hit);
   else if (button) setLabel(hit, button.value === hit.label ? "" : button.value);
 }
 
+function changeView(toReading, hit) {
+  goTo({ isReading: toReading, work: hit?.work ?? (Number(byId("by-work").value) || openWork) ?? 0 });
+  if (hit?.isShown) select(hit);
+  else scrollToPassages();
+}
+
+function onBarClick({ target }) {
+  if (!target.matches(".strip button")) return;
+  goTo({ filters: { "by-bar": target.value, order: "text" }, isReading: false });
+  select(shown[0]);
+}
+
+function onMarkClick({ target }) {
+  const chosen = target.hits?.filter((hit) => hit.isShown) ?? [];
+  if (!chosen.length || !getSelection().isCollapsed) return;
+  showPanel(chosen);
+  select(chosen[0], { scroll: false });
+}
+
+function onAdd(event) {
+  event.preventDefault();
+  const hit = missedHit();
+  getSelection().removeAllRanges();
+  setLabel(hit, "true");
+  const { scrollY: before } = window;
+  drawWork(openWork);
+  scrollTo(0, before);
+  select(hit);
+}
+
 function onToolInput(event) {
-  if (event.target.id === "order") sort();
   if (event.target.id === "reader") {
     store(LAST_READER, event.target.value, { precious: false });
     undoable = [];
     chooseReader(event.target.value);
   }
+  if (isReading && event.target.id === "by-work" && event.target.value) drawWork(Number(event.target.value));
+  [page, pinned] = [0, null];
+  refresh();
+  if (isReading) showPanel([]);
+  else select(event.target.id === "order" || !current?.card.isConnected ? shown[0] : current, { scroll: false });
   remember();
-  filter();
-  if (event.target.id === "order" || !current || current.card.hidden) select(firstShown(), { scroll: false });
 }
 
+function onPageClick({ target }) {
+  if (!target.value) return;
+  select(shown[(page + Number(target.value)) * CARDS_ON_PAGE]);
+  remember();
+}
+
+function onContents({ target }) {
+  if (target.id === "read-work") goTo({ work: Number(target.value) });
+  else scrollToPart(lineElements[target.value], "center");
+  target.blur();
+}
+
+function onBack({ state }) {
+  if (!state) return;
+  restore(state);
+  const hit = hits.find(({ id }) => id === state.hit);
+  if (hit?.isShown && !isReading) select(hit, { scroll: false });
+  scrollTo(0, state.scrollY);
+}
+
+const listen = (id, type, listener) => byId(id).addEventListener(type, listener);
 document.addEventListener("keydown", onKey);
-document.addEventListener("click", onClick);
-byId("tools").addEventListener("input", onToolInput);
-byId("tools").addEventListener("submit", (event) => event.preventDefault());
+document.addEventListener("click", onCardClick);
+document.addEventListener("selectionchange", () => isReading && offerSelection());
+for (const id of ["hits", "chosen"]) {
+  listen(id, "input", ({ target }) => change(hitOfCard.get(target.closest("article")), { note: target.value }));
+  listen(id, "focusin", ({ target }) => select(hitOfCard.get(target.closest("article")), { scroll: false }));
+}
+listen("tools", "input", onToolInput);
+listen("tools", "submit", (event) => event.preventDefault());
 // A menu that kept the focus after a click would take the next "t" as a choice. One that lost it while a name
 // is being typed would let the rest of the name label hits.
-byId("tools").addEventListener("pointerdown", () => (isTypingInMenu = false));
-byId("tools").addEventListener("change", ({ target }) => target.matches("select") && !isTypingInMenu && target.blur());
-byId("rename").addEventListener("click", rename);
-byId("hits").addEventListener("input", ({ target }) => {
-  change(hitOfCard.get(target.closest("article")), { note: target.value });
-});
-byId("hits").addEventListener("focusin", ({ target }) => {
-  select(hitOfCard.get(target.closest("article")), { scroll: false });
-});
-byId("save").addEventListener("click", save);
-window.addEventListener("storage", () => chooseReader(reader.id));
-window.addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+listen("tools", "pointerdown", () => (isTypingInMenu = false));
+listen("tools", "change", ({ target }) => target.matches("select") && !isTypingInMenu && target.blur());
+listen("rename", "click", rename);
+listen("save", "click", save);
+listen("view", "click", () => changeView(!isReading, isOnScreen(current) && isReading ? current : null));
+listen("by-bar", "click", () => goTo({ filters: { ...readFilters(), "by-bar": "" } }));
+listen("works", "click", onBarClick);
+listen("pages", "click", onPageClick);
+listen("contents", "change", onContents);
+listen("text", "click", onMarkClick);
+listen("close", "click", () => showPanel([]));
+listen("missed", "input", advise);
+listen("missed", "submit", onAdd);
+addEventListener("popstate", onBack);
+addEventListener("storage", () => chooseReader(reader.id));
+addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+addEventListener("beforeprint", () => isReading || showCards(byId("hits"), shown));
+addEventListener("afterprint", draw);
 
-byId("tools").hidden = !hits.length;
-fillMenus();
 // A card that is scrolled into view must clear the tools, however many rows they take.
 const clearTools = () => document.documentElement.style.setProperty("--tools", `${byId("tools").offsetHeight}px`);
 new ResizeObserver(clearTools).observe(byId("tools"));
-for (const [id, value] of Object.entries(history.state?.filters ?? {})) {
-  byId(id).value = value;
-  if (byId(id).selectedIndex < 0) byId(id).selectedIndex = 0; // The page has been made again, without that choice.
-}
-if (byId("order").selectedIndex) sort();
+placeUnlisted();
+fillMenus();
 chooseReader(reader.id);
-const linked = hits.find((hit) => `#${hit.card.id}` === location.hash);
-select(linked ?? ordered.find((hit) => !hit.label && !hit.card.hidden) ?? firstShown(), { scroll: !linked && hits.some((hit) => hit.label) });
+byId("tools").hidden = !hits.length && !data.works[0].lines;
+restore(history.state ?? { isReading: data.works.length === 1 });
+const linked = shown.find((hit) => `#${hit.id}` === location.hash);
+if (linked) select(linked);
+else if (!isReading) select(shown.find((hit) => !hit.label) ?? shown[0], { scroll: hits.some((hit) => hit.label) });
+remember();

@@ -21,13 +21,20 @@ LINES = {
     ],
     "forge.txt": ["We EAT to LIVE and LIVE to EAT.", "A BITTER MEMORY."],
 }
+PLAY = """<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body><div type="act" n="1"><div type="scene" n="2">
+<stage>Enter Anna 𝄞 and Boris.</stage>
+<sp><speaker>Anna</speaker><l n="4">We SOW the CORN<note>A gloss.</note> all day,</l>
+<l n="5">and CORN we SOW all night.</l></sp>
+<sp><speaker>Boris</speaker>
+<p>The tide takes the shore, and the shore the tide. We MEND to WEAR, and WEAR to MEND.</p></sp>
+</div></div></body></text></TEI>"""
 
 
 @dataclass(frozen=True)
 class Capitals:
     """Each paragraph's words in capitals are a figure, which scores the length of the first."""
 
-    figure = Figure("chiasmus", ("A", "B", "B'", "A'"), relations={"adjective": "describes"})
+    figure = Figure("chiasmus", ("A", "B", "B'", "A'"), 4, relations={"adjective": "describes"})
     threshold = 4.0
     key = "capitals"
 
@@ -37,6 +44,8 @@ class Capitals:
             spans = [
                 word.span() for word in re.compile("[A-Z]{3,}").finditer(document.normal, *paragraph.span())
             ]
+            if not spans:
+                continue
             score = spans[0][1] - spans[0][0] if len(spans) == 4 else 1
             reasons = [
                 Reason("a", "the words are long", 1, score + 1),
@@ -55,12 +64,13 @@ def show(browser, tmp_path, monkeypatch):
     monkeypatch.setenv("RHETORIC_CACHE", str(tmp_path / "cache"))
     for name, lines in LINES.items():
         (tmp_path / name).write_text("\n\n".join(lines), encoding="utf-8")
+    (tmp_path / "play.xml").write_text(PLAY, encoding="utf-8")
     context, faults = browser.new_context(), []
 
-    def show(name="page.html", **options):
+    def show(name="page.html", works=LINES, **options):
         path = tmp_path / name
         path.write_text(
-            review_page(find_in_files([tmp_path / work for work in LINES], Capitals(), **options)), "utf-8"
+            review_page(find_in_files([tmp_path / work for work in works], Capitals(), **options)), "utf-8"
         )
         page = context.new_page()
         page.on("pageerror", lambda error: faults.append(error))
@@ -78,7 +88,7 @@ def show(browser, tmp_path, monkeypatch):
 
 
 def labels_on(page):
-    return page.locator("article").evaluate_all("cards => cards.map(card => card.dataset.label ?? '')")
+    return page.evaluate("hits.map(hit => cardOf(hit).dataset.label)")
 
 
 def ranks_on(page):
@@ -102,10 +112,19 @@ def test_hits_are_drawn_explained_and_stay_text(show):
     assert first.locator("summary").inner_text() == "For: the words are long. Against: they <b>shout</b>."
     assert page.locator("#hit-2 cite").inner_text() == "mill.txt, file line 3"
     assert page.locator("#hit-4 .link").get_attribute("aria-label") == "BITTER describes MEMORY"
-    assert page.locator("#dot-1").bounding_box()["x"] < page.locator("#dot-2").bounding_box()["x"]
-    assert page.locator(".strip a").count() == 2  # The other two are below the threshold.
-    page.locator("#dot-2").click()
-    assert page.locator("article.current").get_attribute("id") == "hit-2"
+
+
+def test_a_bar_leads_to_its_passages_and_back_returns(show):
+    page = show()
+    page.fill("#search", "live")
+    first, second = page.locator(".strip button").all()  # The other two are below the threshold.
+    assert first.bounding_box()["x"] < second.bounding_box()["x"]
+    second.click()
+    assert ranks_on(page) == ["2"] and page.locator("article.current").get_attribute("id") == "hit-2"
+    page.go_back()
+    expect(page.locator("article:visible .rank b")).to_have_text(["3"])
+    assert page.input_value("#search") == "live"
+    assert [bar.is_enabled() for bar in show(top=1).locator(".strip button").all()] == [True, False]
 
 
 def test_keyboard_labels_survive_a_reload_and_are_saved(show, tmp_path):
@@ -268,3 +287,62 @@ def test_a_table_of_records_stays_text(show):
         table_page("Scores", ["phrase", "score"], [{"phrase": HOSTILE, "score": 0.5}, {"score": None}])
     )
     assert page.locator("td").all_text_contents() == [HOSTILE, "0.500", "", ""]
+
+
+def select_text(page, words):
+    assert page.evaluate("words => find(words)", words)
+
+
+def test_the_reading_view_sets_out_a_play_with_its_figures_in_place(show):
+    page = show(works=["play.xml"], full_text=True)
+    assert page.locator("#text h2").all_inner_texts() == ["act 1, scene 2"]
+    assert page.locator("#text i").first.inner_text() == "Enter Anna 𝄞 and Boris."
+    speeches = page.locator("#text [data-speaker]")
+    assert [one.get_attribute("data-speaker") for one in speeches.all()] == ["Anna", "Boris"]
+    assert page.locator("#text [data-number='5']").inner_text() == "and CORN we SOW all night."
+    assert " ".join(page.locator("#text mark").all_inner_texts()) == "SOW CORN CORN SOW MEND WEAR WEAR MEND"
+    page.locator("#text mark").nth(5).click()
+    page.keyboard.press("t")
+    assert page.locator("#text mark[data-label=true]").all_inner_texts() == ["MEND", "WEAR", "WEAR", "MEND"]
+    page.select_option("#by-speaker", "Anna")
+    assert page.locator("#text mark:not(.off)").all_inner_texts() == ["SOW", "CORN", "CORN", "SOW"]
+    page.click("#view")
+    assert (
+        page.locator("#hits .passage").inner_text() == "We SOW the CORN all day,\nand CORN we SOW all night."
+    )
+    page.go_back()
+    expect(page.locator("#text")).to_be_visible()
+
+
+def test_a_missed_figure_is_added_saved_counted_and_shown_again(show, tmp_path):
+    page = show(works=["play.xml"], full_text=True)
+    select_text(page, "ide takes the shore, and the shore the ti")
+    for word, nth in [("tide", 0), ("shore", 0), ("shore", 1), ("tide", 1)]:
+        expect(page.locator("#add")).to_be_disabled()
+        page.locator("#choices label", has_text=word).nth(nth).click()
+    page.click("#add")
+    page.reload()
+    assert page.locator("#text mark[data-label=true]").all_inner_texts() == ["tide", "shore", "shore", "tide"]
+    (label,) = save(page, tmp_path / "labels.csv")
+    assert (label.label, label.words) == ("true", ("tide", "shore", "shore", "tide"))
+    assert find_in_files(tmp_path / "play.xml", Capitals(), labels=[label]).works[0].confirmed == 1
+    for full_text in (True, False):  # It is one figure, though both the browser and the file have it.
+        again = show("again.html", ["play.xml"], full_text=full_text, labels=[label])
+        assert again.locator(".confirmed").inner_text() == "1"
+        assert len(save(again, tmp_path / "again.csv")) == 1
+    page.locator("#text mark", has_text="shore").first.click()
+    page.keyboard.press("u")
+    assert (
+        page.locator("#text mark:not(.off)").count() == 8 and page.locator(".confirmed").inner_text() == "0"
+    )
+
+
+def test_a_long_list_is_drawn_a_page_at_a_time(show, tmp_path):
+    (tmp_path / "long.txt").write_text("\n\n".join(f"WORK to REST {n}, REST to WORK." for n in range(250)))
+    page = show(works=["long.txt"], top=None)
+    page.click("#pages [value='1']")
+    assert ranks_on(page) == [str(rank) for rank in range(101, 201)]
+    page.keyboard.type("kt")
+    assert labels_on(page)[98:101] == ["", "true", ""] and ranks_on(page)[0] == "101"
+    page.evaluate("dispatchEvent(new Event('beforeprint'))")
+    assert page.locator("article").count() == 250
