@@ -43,8 +43,10 @@ class Analysis:
         return self.syntax.lemma
 
     def candidate_batches(self, match: str, window: int, *, reach: int | None = None) -> Iterator[Candidates]:
-        pairable = np.where(self.words.kinds & int(Kind.WORD), self.keys(match), -1)
-        return find_candidates(pairable, window, reach=reach)
+        keys = self.keys(match)
+        # A word on the other side of a divider is another word.
+        keys = keys + np.cumsum(self.words.has(Kind.OUTSIDE)) * (keys.max(initial=0) + 1)
+        return find_candidates(np.where(self.words.has(Kind.WORD), keys, -1), window, reach=reach)
 
     def candidates(self, match: str, window: int, *, reach: int | None = None) -> Candidates:
         return np.hstack([np.empty((4, 0), np.int32), *self.candidate_batches(match, window, reach=reach)])

@@ -1,6 +1,5 @@
 """`python -m repetition.tune [key=value ...]`: learn the rankers from our labels, or fit them to yours."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -17,7 +16,7 @@ from rhetoric.ranking.weights import RUN_FILE, save_ranker
 from rhetoric.render.records import format_table
 from rhetoric.review.anchoring import labelled_documents
 from rhetoric.review.labels import read_labels
-from rhetoric.review.stand_off import genre_of, part_of
+from rhetoric.review.stand_off import author_of, genre_of, part_of
 from rhetoric.runs.checks import require, require_one_of, require_positive
 from rhetoric.runs.experiment import Outcome, checked, run_experiment
 from rhetoric.runs.results import Row
@@ -62,7 +61,7 @@ def _from_library(settings: TuneSettings, run_dir: Path) -> Iterator[Row]:
         }
         for work in works
     ]
-    authors = [re.split("[-.]", Path(work.name).name)[0] for work in works]
+    authors = [author_of(work.name) for work in works]
     taught = sorted(
         {author for author, work in zip(authors, works, strict=True) if part_of(work.name) == "train"}
     )

@@ -24,7 +24,6 @@ from rhetoric.system.storage import digest
 from rhetoric.text.document import Document
 from rhetoric.text.language import check_english
 from rhetoric.text.layout import Layout, lay_out
-from rhetoric.text.normalising import DIVIDING_MARK
 
 # A Dask worker may run several works in threads, and spaCy's pipelines are not made for that.
 _ONE_AT_A_TIME = threading.Lock()
@@ -84,11 +83,7 @@ def search_work(
             facts = facts_of(whole, facts)
             document = restrict(whole, facts, search.where) if search.where else whole
             found = [
-                [
-                    hit
-                    for hit in _find(detector, key, document, search.top or 0, workers)
-                    if document is whole or _is_unbroken(hit, document)
-                ]
+                _find(detector, key, document, search.top or 0, workers)
                 for detector, key in zip(search.detectors, search.keys, strict=True)
             ]
     except WorkError as error:
@@ -130,14 +125,6 @@ def search_work(
         words = ((word.start, word.end) for hit, _ in searched.hits for word in hit.words)
         return replace(searched, layout=lay_out(document, words))
     return searched
-
-
-def _is_unbroken(hit: Hit, document: Document) -> bool:
-    """Whether no part that was left out lies between its words."""
-    start, end = document.to_normal(
-        min(word.start for word in hit.words), max(word.end for word in hit.words)
-    )
-    return DIVIDING_MARK not in document.normal[start:end]
 
 
 def _place(hit: Hit) -> frozenset[int]:

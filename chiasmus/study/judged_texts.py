@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from importlib import resources
 from pathlib import Path
 
@@ -10,15 +10,18 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chiasmus.analysis import Analysis
-from chiasmus.candidates import MAX_WINDOW, Candidates
+from chiasmus.candidates import Candidates
 from chiasmus.study.judgments import Place, Verdict, read_judgments
 from rhetoric.errors import UserError
 from rhetoric.readers import read_document
 from rhetoric.readers.europarl import sitting_files, sitting_text
-from rhetoric.review.anchoring import labelled_documents
+from rhetoric.review.anchoring import Letters, labelled_documents
 from rhetoric.review.labels import Label
+from rhetoric.review.stand_off import find_stretches, part_of, read_library_work, stand_off_rows
 from rhetoric.system.downloads import fetch, record_input
+from rhetoric.text.arrays import Indices
 from rhetoric.text.document import Document
+from rhetoric.text.normalising import DIVIDER
 
 # Where the four words of each figure in the paper's appendix B start, in the text of cano.txt.
 _HOLMES_FIGURES = (
@@ -31,8 +34,7 @@ _HOLMES_FIGURES = (
     (522359, 522373, 522399, 522416),
     (327306, 327312, 327325, 327335),
 )
-# Set between separate texts, so that no candidate spans two of them.
-_DIVIDER = "\n\n" + " ".join("*" * MAX_WINDOW) + "\n\n"
+_LIBRARY_LABELS = Path(__file__).parent / "resources" / "library.tsv"
 _MARKED_WORD = re.compile(r"\[([^]]+)\]")
 
 # A text, with the offsets in its normal form of the four words of each judged candidate.
@@ -47,6 +49,7 @@ class Corpus:
         pooled: Whether false candidates were judged too, so that `ap_judged` means something.
         complete: Whether every candidate without a verdict is known to be false.
         by_reader: Whether the verdicts are a user's labels.
+        works: For the library, each book with the index of its first token.
     """
 
     name: str
@@ -56,6 +59,7 @@ class Corpus:
     pooled: bool = True
     complete: bool = False
     by_reader: bool = False
+    works: Mapping[str, int] = field(default_factory=dict)
 
     def parsed(self, workers: int) -> "Corpus":
         return self if self.analysis.syntax else replace(self, analysis=self.analysis.parsed(workers=workers))
@@ -65,6 +69,19 @@ class Corpus:
         rows = np.flatnonzero(np.isin(candidates[0], [place[0] for place in self.judged]))
         verdicts[rows] = [self.judged.get(tuple(place), 0) for place in candidates[:, rows].T.tolist()]
         return verdicts
+
+    def describe(self, tokens: Indices, of: Callable[[str], str]) -> NDArray[np.str_]:
+        """Something about the book that each token is in, such as its author."""
+        described = np.array(list(map(of, self.works)))
+        return described[np.searchsorted(list(self.works.values()), tokens, "right") - 1]
+
+    def figures(self) -> Indices:
+        """The first token of each true figure. Several choices of four words may be right for one."""
+        firsts, end = [], -1
+        for place in sorted(place for place, verdict in self.judged.items() if verdict == Verdict.TRUE):
+            firsts += [place[0]] * (place[0] > end)
+            end = max(end, place[3])
+        return np.array(firsts, int)
 
 
 def europarl(name: str, judgment_files: Sequence[str], *, training: bool) -> Corpus:
@@ -100,6 +117,26 @@ def examples() -> Corpus:
     return replace(_joined("examples", texts), pooled=False, complete=True)
 
 
+def library(name: str, *, test: bool) -> Corpus:
+    """Our model-labelled candidates in the library's test authors, or in all the others.
+
+    In resources/library.tsv, `words` counts the letters from the start of the stretch to each of the four.
+    """
+    rows = stand_off_rows(record_input(_LIBRARY_LABELS))
+    texts: dict[str, _Judged] = {}
+    for work in (work for work in rows if (part_of(work) == "test") == test):
+        letters, verdicts = Letters(document := read_library_work(work)), []
+        for stretch in find_stretches(rows[work], document):
+            firsts = [stretch.start + int(at) for at in stretch.cells["words"].split()]
+            starts = [letters.span(first, first + 1)[0] for first in firsts]
+            verdicts.append((starts, Verdict[stretch.cells["verdict"].upper()]))
+        texts[work] = document, verdicts
+    corpus = _joined(name, list(texts.values()))
+    lengths = [len(document.normal) + len(DIVIDER) for document, _ in texts.values()]
+    firsts = np.searchsorted(corpus.analysis.words.start, np.cumsum(lengths) - lengths).tolist()
+    return replace(corpus, gold=len(corpus.figures()), works=dict(zip(texts, firsts, strict=True)))
+
+
 def labelled(readers: Sequence[Sequence[Label]], texts: Sequence[str | Path] = ()) -> Corpus:
     """The works that readers labelled. As in the paper, a figure is true only if none disagrees."""
     works: list[_Judged] = []
@@ -124,13 +161,13 @@ def _agreed(verdicts: set[Verdict]) -> Verdict:
 
 
 def _joined(name: str, texts: Sequence[_Judged]) -> Corpus:
-    analysis = Analysis.of(*(document for document, _ in texts), divider=_DIVIDER)
+    analysis = Analysis.of(*(document for document, _ in texts), divider=DIVIDER)
     judged, origin = {}, 0
     for document, verdicts in texts:
         for starts, verdict in verdicts:
             tokens = np.searchsorted(analysis.words.end, np.add(starts, origin), side="right")
             judged[tuple(tokens.tolist())] = verdict
-        origin += len(document.normal) + len(_DIVIDER)
+        origin += len(document.normal) + len(DIVIDER)
     return Corpus(name, analysis, judged, list(judged.values()).count(Verdict.TRUE))
 
 
@@ -141,5 +178,7 @@ CORPORA: dict[str, Callable[[], Corpus]] = {
     "europarl_test": lambda: europarl("europarl_test", [_TEST], training=False),
     "holmes": holmes,
     "examples": examples,
+    "library": lambda: library("library", test=False),
+    "library_test": lambda: library("library_test", test=True),
 }
-TEST_CORPORA = ("europarl_test", "holmes")
+TEST_CORPORA = ("europarl_test", "holmes", "library_test")

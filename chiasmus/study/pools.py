@@ -20,6 +20,7 @@ from chiasmus.study.measures import average_precision
 from rhetoric.ranking.learning import Rows, fit_weights
 from rhetoric.ranking.scorer import best_first
 from rhetoric.ranking.weights import Ranker
+from rhetoric.review.stand_off import author_of
 from rhetoric.runs.results import Row
 from rhetoric.text.arrays import Indices, Mask
 
@@ -55,6 +56,11 @@ class Pool:
     figure: Indices  # the true or borderline candidate that each one overlaps, or -1
 
     def folds(self, count: int) -> Indices:
+        """Whole authors are held out where they are known, and otherwise stretches of text."""
+        if self.corpus.works:
+            return (
+                np.unique(self.corpus.describe(self.candidates[0], author_of), return_inverse=True)[1] % count
+            )
         anchor = self.candidates[0, np.where(self.figure < 0, np.arange(len(self.figure)), self.figure)]
         return anchor // _FOLD_TOKENS % count
 

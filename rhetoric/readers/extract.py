@@ -20,6 +20,7 @@ class Heading(NamedTuple):
     end: int
     text: str
     level: int
+    prominence: int = 0  # Of one that has no level: higher for more space above it, and for capitals.
 
 
 @dataclass

@@ -46,6 +46,11 @@ def part_of(work: str) -> str:
     return next((part for part, authors in _HELD_OUT.items() if authors.search(work)), "train")
 
 
+def author_of(work: str) -> str:
+    """Each inaugural address has its own, and Europarl counts as one."""
+    return re.split("[-.]", Path(work).name)[0]
+
+
 def genre_of(work: str) -> str:
     name = Path(work).name
     return "drama" if name.startswith(_DRAMA) else "verse" if name.startswith(_VERSE) else "prose"

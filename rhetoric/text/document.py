@@ -11,6 +11,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from rhetoric.system.storage import digest
+from rhetoric.text.arrays import covered
 from rhetoric.text.locations import LOCATION_KINDS, STAGE_DIRECTION, Location, Place
 from rhetoric.text.normalising import DIVIDER, normalise, space_form
 from rhetoric.text.rewriting import Edit, Offsets, Rewrite, rewrite
@@ -37,6 +38,7 @@ class Document:
         facts: What else it states: its author and date.
         unread: A line for each part of the file that may hold text and was not read.
         line_breaks: Where each line of verse begins in `text`.
+        numbering: The spans of `text` that number verses or stanzas. They are neither counted nor quoted.
     """
 
     source: str
@@ -48,6 +50,7 @@ class Document:
     # Notes that break into a sentence. The passes see each left out, and a copy of it after the text.
     _notes: Sequence[Span] = field(default=(), repr=False)
     line_breaks: Sequence[int] = field(default=(), repr=False)
+    numbering: Sequence[Span] = field(default=(), repr=False)
     facts: Mapping[str, str] = field(default_factory=dict)
     unread: Sequence[str] = ()
 
@@ -155,6 +158,11 @@ class Document:
         return np.sort(self.spans_to_normal(self.line_breaks, self.line_breaks)[0])
 
     @cached_property
+    def numbers(self) -> Offsets:
+        """`numbering` in `normal`, shaped (2, numbers)."""
+        return np.array(self.spans_to_normal(*np.reshape(self.numbering, (-1, 2)).T.tolist()))
+
+    @cached_property
     def directions(self) -> Offsets:
         """The starts and the ends in `normal` of the stage directions, shaped (2, directions)."""
         spans = (
@@ -178,7 +186,7 @@ class Document:
         telling = kinds > 0
         letters = kinds[telling] == 2
         telling[telling] = letters & ~np.append(False, letters[:-1])
-        return np.flatnonzero(telling)
+        return np.flatnonzero(telling & ~covered(len(telling), *self.numbers) if self.numbering else telling)
 
     @property
     def word_count(self) -> int:

@@ -18,15 +18,16 @@ def quotation(document: Document, passage: Span, figure: Span, text: str) -> str
     normal, lines = document.normal, document.verse_starts
     start, end = _near(normal, passage, figure)
     own_lines = lines[slice(*lines.searchsorted([start + 1, end]))].tolist()
-    cuts = sorted(
-        {start, end, *own_lines, *(found.end() for found in _PARAGRAPH.finditer(normal, start, end))}
-    )
+    numbers = document.numbers[:, slice(*document.numbers[0].searchsorted([start, end]))].tolist()
+    paragraphs = (found.end() for found in _PARAGRAPH.finditer(normal, start, end))
+    cuts = sorted({start, end, *own_lines, *paragraphs, *numbers[0], *(at for at in numbers[1] if at < end)})
     if tuple(cuts) == passage:
         return _balanced(text)
     spans = [
         (left + len(piece) - len(piece.lstrip()), left + len(piece.rstrip()))
         for left, right in pairwise(cuts)
         if (piece := normal[left:right]).strip(f"{DIVIDING_MARK} \n")
+        and (left not in numbers[0] or len(cuts) == 2)
     ]
     starts, ends = (offsets.tolist() for offsets in document.spans_to_text(*zip(*spans, strict=True)))
     speakers = [document.place_at("speaker", at) for at in starts]

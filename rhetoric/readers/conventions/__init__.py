@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
@@ -10,16 +11,18 @@ from rhetoric.readers.conventions.headings import (
     KIND_OF_DIVISION,
     NUMBERED,
     heading_places,
-    headings_by_layout,
+    is_named,
     title_among,
 )
 from rhetoric.readers.conventions.paragraphs import Paragraph, find_paragraphs, with_newlines
 from rhetoric.readers.conventions.quotation import with_double_quotes
 from rhetoric.readers.conventions.speakers import speaker_labels
+from rhetoric.readers.conventions.titles import headings_by_layout
 from rhetoric.readers.extract import Extract, Heading
 from rhetoric.system.limits import check_pages
 from rhetoric.text.document import Document
-from rhetoric.text.locations import Place
+from rhetoric.text.locations import DIVISIONS, Place
+from rhetoric.text.normalising import letters_of
 from rhetoric.text.rewriting import Edit, rewrite
 
 # Editions of verse print every fifth line's number in the margin.
@@ -76,7 +79,9 @@ def finish(extract: Extract, source: str) -> Document:
         headings = _headings(extract, text, paragraphs, labels)
         # In a play, a line by itself is a direction. A book of poems may hold a dialogue or two.
         if len(extract.headings) < 2 and 5 * sum(isinstance(one, Edit) for one in labels) < len(paragraphs):
-            headings = sorted([*headings, *verse.poem_titles(spoken, spoken_paragraphs, stanzas, headings)])
+            headings = sorted(
+                [*headings, *verse.poem_titles(spoken, spoken_paragraphs, stanzas, headings, labels)]
+            )
     main = title_among(headings, paragraphs)
     title = title or extract.title or (main.text if main else None)
     headings = [heading for heading in headings if heading is not main]
@@ -87,6 +92,7 @@ def finish(extract: Extract, source: str) -> Document:
         *extract.places,
         *scripture,
     ]
+    places = _without_title(places, title)
     if stanzas:
         places += verse.verse_places(spoken, spoken_paragraphs, stanzas, places, printed)
     if extract.cites_paragraphs:
@@ -101,6 +107,7 @@ def finish(extract: Extract, source: str) -> Document:
         line_breaks=extract.line_breaks
         if "verse" in named
         else [line for index in sorted(stanzas) for line in stanzas[index]],
+        numbering=verse.numbering(spoken, spoken_paragraphs, stanzas, is_scripture=bool(scripture)),
         facts=extract.facts,
         unread=unread,
     )
@@ -153,6 +160,19 @@ def _headings(
         ]
     speakers = {label.start for label in labels}
     return sorted(one for one in headings if one.start not in speakers)
+
+
+def _without_title(places: list[Place], title: str | None) -> list[Place]:
+    """A work's only part or chapter is no place within it, if it is headed with the title again."""
+    named = [place for place in places if place.kind in DIVISIONS and place.name]
+    counts, letters = Counter(place.kind for place in named), letters_of(title or "")
+    again = {
+        place
+        for place in named
+        if letters and counts[place.kind] == 1 and letters in letters_of(str(place.name))
+        if not is_named(str(place.name))
+    }
+    return [place for place in places if place not in again]
 
 
 def _paragraph_numbers(paragraphs: list[Paragraph], headings: list[Heading]) -> Iterator[Place]:

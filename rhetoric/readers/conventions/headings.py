@@ -1,10 +1,11 @@
 """From headings to places: which are parts, chapters, sections, acts and scenes."""
 
+import math
 import re
 from collections import Counter
 from collections.abc import Iterator
 
-from rhetoric.readers.conventions.paragraphs import Paragraph, ends_sentence
+from rhetoric.readers.conventions.paragraphs import Paragraph
 from rhetoric.readers.extract import Heading
 from rhetoric.text.locations import Place
 
@@ -42,119 +43,44 @@ NUMBERED = re.compile(
     r"""(?![’',])(?=[^\S\n]*(?:$|[-.:–—_*=]|(?-i:[A-Z"“‘(\[])))""",
     re.IGNORECASE | re.MULTILINE,
 )
-_BARE_NUMBER = re.compile(r"(?P<number>[IVXLC]{1,9}|\d{1,3})\.?")
-_FIRST = re.compile(r"(?:the\s+)?(?:1|i|one|first)", re.IGNORECASE)
+BARE_NUMBER = re.compile(r"(?P<number>[IVXLC]{1,9}|\d{1,3})\.?")
+NUMBER_AND_NAME = re.compile(r"(?:[IVXLC]{1,9}|\d{1,3})\. ")
+FIRST = re.compile(r"(?:the\s+)?(?:1|i|one|first)", re.IGNORECASE)
 _NAMED = re.compile(
     r"(?:(?:the|an?)\s+)?(?:\w+['’]s\s+)?(?:preface|foreword|introduction|prologue|epilogue|afterword|conclusion"
-    r"|dedication|advertisement|appendix)(?:\s+\w{1,4}|\s+(?:to|by)\s+[\w\s.]{1,50})?\.?",
+    r"|dedication|advertisement|appendix|variations?|footnotes)(?:\s+\w{1,4}|\s+(?:to|by)\s+[\w\s.]{1,50})?\.?",
     re.IGNORECASE,
 )
-_ORDINAL_ACT = re.compile(r"(?:the )?(?:first|second|third|fourth|fifth) act\.?", re.IGNORECASE)
-_SCENE_OF_ACT = re.compile(rf"[\s.,:;–—-]*scene\s+({_NUMBER})\b", re.IGNORECASE)
-_NOT_A_TITLE = re.compile(r"(?:the )?end\W*|finis\W*|(?:table of )?contents\W*", re.IGNORECASE)
-_UNFINISHED = (" OF", " THE", " AND", " A", " IN", " TO", " ON", ",")
-_MAX_HEADING_CHARS = 160
-_MAX_TITLE_CHARS = 80
+ORDINAL = re.compile(
+    r"(?:the )?(?:first|second|third|fourth|fifth) (act|book|part|series|volume)\.?", re.IGNORECASE
+)
+SCENE_OF_ACT = re.compile(rf"[\s.,:;–—-]*scene\s+({_NUMBER})\b", re.IGNORECASE)
+NOT_A_TITLE = re.compile(r"(?:the )?end\W*|finis\W*|(?:table of )?contents\W*", re.IGNORECASE)
+_NOTE_MARK = re.compile(r"\[\d+\]")
+MAX_HEADING_CHARS, MAX_TITLE_CHARS = 160, 80
+# Between a title and its first division.
+_MOST_SUBTITLE_CHARS, _MOST_FRONT_CHARS = 120, 6000
 
 
-def headings_by_layout(text: str, paragraphs: list[Paragraph]) -> list[Heading]:
-    """Short paragraphs such as "CHAPTER IV. The Flood", and titles in capitals that are set well apart."""
-    headings = []
-    for index, (start, end, blank_lines) in enumerate(paragraphs):
-        if numbered := NUMBERED.match(text, start, min(end, start + _MAX_HEADING_CHARS)):
-            lines = text[start : min(end, start + 3 * _MAX_HEADING_CHARS)].split("\n")
-            if sum(bool(NUMBERED.match(line.strip())) for line in lines) > 2:
-                continue  # A table of contents.
-            # Its text may follow with no blank line between, and its name may be on the next line.
-            name = lines[0]
-            if scene := _SCENE_OF_ACT.match(text, numbered.end(), end):
-                name = text[start : scene.end()]
-            elif (len(lines) == 2 and len(lines[1].strip()) < _MAX_TITLE_CHARS and _is_a_name(lines[1])) or (
-                len(lines) > 2 and name.rstrip().endswith(_UNFINISHED) and lines[1].isupper()
-            ):
-                name += f"\n{lines[1]}"
-            if len(name) > _MAX_HEADING_CHARS or not (
-                len(lines) == 1 or _is_a_name(name[numbered.end() - start :])
-            ):
-                name = numbered[0]
-            headings.append(Heading(start, start + len(name), " ".join(name.split()).strip("#*_= "), 0))
-        elif end - start <= _MAX_TITLE_CHARS and index + 1 < len(paragraphs):
-            name = text[start:end]
-            if headings and headings[-1].end == paragraphs[index - 1].end and _names(headings[-1], name):
-                headings[-1] = headings[-1]._replace(
-                    end=end, text=f"{headings[-1].text} {' '.join(name.split())}"
-                )
-            elif (
-                _NAMED.fullmatch(name)
-                or _ORDINAL_ACT.fullmatch(name)
-                or (name.isupper() and _BARE_NUMBER.fullmatch(name))
-            ):
-                headings.append(Heading(start, end, name, 0))
-            elif blank_lines > 2 and _is_a_title(name):
-                headings.append(Heading(start, end, " ".join(name.split()), 0))
-    return _without_contents(text, headings)
-
-
-def _without_contents(text: str, headings: list[Heading]) -> list[Heading]:
-    """Drop each run of chapter headings with no text under them, but for a first chapter that follows it."""
-    runs: list[list[Heading]] = []
-    for heading in headings:
-        last = runs[-1][-1] if runs else None
-        follows = last is not None and not text[last.end : heading.start].strip()
-        this, before = NUMBERED.match(heading.text), last and NUMBERED.match(last.text)
-        if (
-            follows
-            and this
-            and before
-            and this["word"] == before["word"]
-            and not _FIRST.fullmatch(this["number"])
-        ):
-            runs[-1].append(heading)
-        else:
-            runs.append([heading])
-    return [heading for run in runs if len(run) < 3 for heading in run]
-
-
-def _is_a_name(line: str) -> bool:
-    """In capitals or title case, or not a sentence."""
-    words = re.findall(r"[^\W\d_]{4,}", line)
-    return all(word[0].isupper() for word in words) and (
-        len(words) > 1 or not line.rstrip().endswith((",", "?"))
-    )
-
-
-def _names(heading: Heading, name: str) -> bool:
-    """Whether a line in capitals is the name of the "CHAPTER IV" above it, or the rest of that name."""
-    numbered = NUMBERED.match(heading.text)
-    if numbered is None or KIND_OF_DIVISION.get(numbered["word"].lower()) != "chapter":
-        return False
-    is_unfinished = not heading.text[numbered.end() :].strip(".:") or heading.text.endswith(_UNFINISHED)
-    return is_unfinished and _is_a_title(name.rstrip(".")) and not NUMBERED.match(name)
-
-
-def _is_a_title(name: str) -> bool:
-    is_sentence = name[0] in "\"“'‘([" or (ends_sentence(name, len(name)) and name[-1] not in '"”')
-    return name.isupper() and len(name) > 3 and not is_sentence and not _NOT_A_TITLE.fullmatch(name)
+def is_named(name: str) -> bool:
+    """Such as "Preface"."""
+    return bool(_NAMED.fullmatch(_NOTE_MARK.sub("", name)))
 
 
 def title_among(headings: list[Heading], paragraphs: list[Paragraph]) -> Heading | None:
     """A first heading larger than the others; or one that opens a text, alone or on a title page."""
-    if not headings or NUMBERED.match(headings[0].text) or _ORDINAL_ACT.fullmatch(headings[0].text):
+    if not headings or NUMBERED.match(headings[0].text) or ORDINAL.fullmatch(headings[0].text):
         return None
     first, *others = headings
     if first.level:
         return first if others and all(not 0 < other.level <= first.level for other in others) else None
-    if (
-        paragraphs[0].start != first.start
-        or _NAMED.fullmatch(first.text)
-        or _BARE_NUMBER.fullmatch(first.text)
-    ):
+    if paragraphs[0].start != first.start or is_named(first.text) or BARE_NUMBER.fullmatch(first.text):
         return None
-    return first if not others or paragraphs[1].end - paragraphs[1].start < _MAX_TITLE_CHARS else None
+    return first if not others or paragraphs[1].end - paragraphs[1].start < MAX_TITLE_CHARS else None
 
 
 def heading_places(headings: list[Heading]) -> Iterator[Place]:
-    headings = [heading for heading in headings if not _NOT_A_TITLE.fullmatch(heading.text)]
+    headings = [heading for heading in headings if not NOT_A_TITLE.fullmatch(heading.text)]
     numbered = [NUMBERED.match(heading.text) for heading in headings]
     kinds = [
         match and KIND_OF_DIVISION.get(match["word"].lower().replace("vol.", "volume"), "chapter")
@@ -165,47 +91,53 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
     is_inside, carries_on = [], False
     for match in reversed(numbered):
         is_inside.append(carries_on)
-        carries_on = not _FIRST.fullmatch(match["number"]) if match else carries_on
+        carries_on = not FIRST.fullmatch(match["number"]) if match else carries_on
     is_inside.reverse()
 
-    kind_of_bare_number = "section" if "chapter" in kinds else "chapter"
-    in_numbered = False
+    last_numbered, work, part = None, None, None
     for index, (heading, match, kind) in enumerate(zip(headings, numbered, kinds, strict=True)):
-        name = heading.text[:_MAX_HEADING_CHARS]
+        name = _NOTE_MARK.sub("", heading.text)[:MAX_HEADING_CHARS]
+        below = "chapter" if last_numbered in (None, "volume", "part") else "section"
+        following = headings[index + 1] if index + 1 < len(headings) else None
+        between = following.start - heading.end if following else math.inf
+        heads_more = between < _MOST_SUBTITLE_CHARS
+        above = max((one.prominence for one in (work, part) if one), default=0)
         ended: tuple[str, ...] = ()
-        if match and kind in ("act", "scene"):
-            name = (
-                match["number"]
-                if _BARE_NUMBER.fullmatch(match["number"].upper())
-                else match[0].strip("#*_= ")
+        if match:
+            last_numbered = kind
+            part = heading if kind == "part" else part
+            if kind in ("act", "scene"):
+                name = (
+                    match["number"]
+                    if BARE_NUMBER.fullmatch(match["number"].upper())
+                    else match[0].strip("#*_= ")
+                )
+        elif ordinal := ORDINAL.fullmatch(name):
+            kind = KIND_OF_DIVISION.get(ordinal[1].lower(), "volume")
+        elif heading.level:
+            kind = ("part", "chapter", "section")[1 + min(max(heading.level - chapter_level, -1), 1)]
+        elif is_named(name):
+            if work and work is not headings[index - 1] and heading.prominence >= work.prominence:
+                work, ended = None, ("work",)
+            kind, ended, last_numbered = "chapter", (*ended, *["part"] * (work is None)), None
+        elif BARE_NUMBER.fullmatch(name) or NUMBER_AND_NAME.match(name):
+            starts_count = heads_more and following and FIRST.fullmatch(following.text.partition(".")[0])
+            kind = "part" if starts_count and below == "chapter" else below
+        elif (below == "section" and is_inside[index] and not work) or heading.prominence < above:
+            kind = below
+        else:  # A title of the top rank: that of a story, or of a work with divisions of its own.
+            has_divisions = following and (
+                (kinds[index + 1] and between < _MOST_FRONT_CHARS)
+                or (heads_more and following.prominence < heading.prominence)
             )
-        elif _ORDINAL_ACT.fullmatch(name):
-            kind = "act"
-        elif kind is None and heading.level:
-            kind = (
-                "part"
-                if heading.level < chapter_level
-                else "chapter"
-                if heading.level == chapter_level
-                else "section"
-            )
-        elif kind is None and _BARE_NUMBER.fullmatch(name):
-            kind = kind_of_bare_number
-        elif kind is None and in_numbered and is_inside[index] and not _NAMED.fullmatch(name):
-            kind = "section"
-        elif kind is None:  # A title of the top rank: that of a story, or of a work with chapters of its own.
-            has_divisions = index + 1 < len(kinds) and kinds[index + 1] and not _NAMED.fullmatch(name)
-            kind, ended = (
-                "work" if has_divisions else "chapter",
-                ("part",) if _NAMED.fullmatch(name) else ("work", "volume", "part"),
-            )
-            in_numbered = False
-        if kind == "act" and index and _NAMED.fullmatch(headings[index - 1].text):
+            kind, work = ("work", heading) if has_divisions else ("chapter", None)
+            ended, last_numbered, part = ("work", "volume", "part"), None, None
+        assert kind
+        if kind == "act" and index and is_named(headings[index - 1].text):
             ended = ("chapter",)  # A play is no part of its preface.
-        in_numbered = in_numbered or match is not None
-        yield from (Place(heading.start, below, None) for below in (*ended, *_BELOW[kind]))
+        yield from (Place(heading.start, lower, None) for lower in (*ended, *_BELOW[kind]))
         yield Place(heading.start, kind, name)
-        if match and kind == "act" and (scene := _SCENE_OF_ACT.match(heading.text, match.end())):
+        if match and kind == "act" and (scene := SCENE_OF_ACT.match(heading.text, match.end())):
             yield Place(heading.start, "scene", scene[1])
 
 

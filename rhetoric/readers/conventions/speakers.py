@@ -106,7 +106,8 @@ def _candidates(text: str) -> Iterator[_Turn]:
         opens_paragraph = not kept or "\n" in above[len(kept) :]
         if gap > 1 and (kept.endswith(",") or NUMBERED.match(text, match.end())):
             continue  # A letter's signature.
-        if (gap > 2 and not match["colon"]) or (match["stop"] and not gap and text[match.end()].isdigit()):
+        is_apart = gap > 2 or (gap > 1 and above[len(kept) :].count("\n") > 2)
+        if (is_apart and not match["colon"]) or (match["stop"] and not gap and text[match.end()].isdigit()):
             continue  # A title set well apart, or an abbreviation such as "VER. 36".
         if not opens_paragraph and _IN_DIRECTION.search(above):
             continue

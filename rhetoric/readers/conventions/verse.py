@@ -3,12 +3,14 @@
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from rhetoric.readers.conventions.headings import NUMBERED
 from rhetoric.readers.conventions.paragraphs import Paragraph
 from rhetoric.readers.extract import Heading
+from rhetoric.text.document import Span
 from rhetoric.text.locations import DIVISIONS, Place
+from rhetoric.text.rewriting import Edit
 
 # For each paragraph that is verse, by its index: where its lines begin.
 Stanzas = dict[int, list[int]]
@@ -85,39 +87,39 @@ def _lines_by_layout(text: str, start: int, end: int) -> list[int]:
 
 
 def poem_titles(
-    text: str, paragraphs: Sequence[Paragraph], stanzas: Stanzas, known: Sequence[Heading]
+    text: str,
+    paragraphs: Sequence[Paragraph],
+    stanzas: Stanzas,
+    known: Sequence[Heading],
+    labels: Sequence[Edit | Place],
 ) -> list[Heading]:
-    """A short line by itself, set well apart from what comes before it, above a stanza.
-
-    In a book that is mostly verse, a title in capitals may have a motto or an argument below it.
-    """
-    ends = [heading.end for heading in known]
-    is_poetry = 2 * len(stanzas) > len(paragraphs) or 2 * sum(
-        paragraphs[at].end - paragraphs[at].start for at in stanzas
-    ) > len(text)
-
-    def is_subtitle(index: int) -> bool:
-        return index > 0 and text[paragraphs[index - 1].start : paragraphs[index - 1].end].isupper()
-
+    """A short line by itself, set well apart from what comes before it, above a stanza. No speech is one."""
+    ends, speeches = [heading.end for heading in known], {one.end for one in labels if isinstance(one, Edit)}
     return [
         Heading(start, end, " ".join(text[start:end].split()), 0)
         for index, (start, end, blank_lines) in enumerate(paragraphs)
-        if index not in stanzas
+        if index + 1 in stanzas
+        and index not in stanzas
+        and start not in speeches
         and end - start <= _MAX_TITLE_CHARS
-        and (
-            (
-                index + 1 in stanzas
-                and text[end - 1] not in ":,-"
-                and (blank_lines > 1 or _NUMBER.fullmatch(text, start, end))
-            )
-            or (is_poetry and blank_lines > 2 and text[start:end].isupper() and not is_subtitle(index))
-        )
+        and text[end - 1] not in ":,-"
+        and (blank_lines > 1 or _NUMBER.fullmatch(text, start, end))
         and text[start:end].strip("*_ .-")
         and text[start] not in "[("
         and not any(
             heading.start <= start < heading.end for heading in known[bisect_right(ends, start) :][:1]
         )
     ]
+
+
+def numbering(
+    text: str, paragraphs: Sequence[Paragraph], stanzas: Stanzas, *, is_scripture: bool
+) -> list[Span]:
+    """The numbers that open verses of scripture, and those that stand on a stanza's first line."""
+    if is_scripture:
+        return [match.span() for start, _, _ in paragraphs if (match := _SCRIPTURE.match(text, start))]
+    above = ((paragraphs[index].start, stanzas[index][0]) for index in sorted(stanzas))
+    return [span for span in above if _NUMBER.fullmatch(text, *span)]
 
 
 def verse_places(
@@ -189,11 +191,8 @@ def scripture_places(text: str, paragraphs: Sequence[Paragraph]) -> list[Place]:
     found = [match for start, _, _ in paragraphs if (match := _SCRIPTURE.match(text, start))]
     if 2 * len(found) <= max(len(paragraphs), 6):
         return []
+    chapters = (next(verses) for _, verses in groupby(found, lambda match: match[1]))
     return [
-        place
-        for match in found
-        for place in (
-            Place(match.start(), "chapter", match[1]),
-            Place(match.start(), "verse", f"{match[1]}:{match[2]}"),
-        )
+        *(Place(match.start(), "chapter", match[1]) for match in chapters),
+        *(Place(match.start(), "verse", f"{match[1]}:{match[2]}") for match in found),
     ]
