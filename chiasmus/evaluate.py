@@ -20,7 +20,7 @@ class EvaluateSettings(Settings):
 
 
 def run(config: DictConfig, run_dir: Path) -> Outcome:
-    from chiasmus.study.measures import at_threshold, measure, readable
+    from chiasmus.study.measures import at_threshold, by_genre, measure, readable
     from chiasmus.study.tops import listing, plot_precision, precision_curves, rank_merged, rank_unmerged
 
     settings = checked(EvaluateSettings, config)
@@ -59,6 +59,14 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
     table = [readable(row) for row in rows]
     print(format_table(table, digits=2))
     tables = {"table": table, "ranking": listing(corpus, tops)}
+    if corpus.works:
+        tables["genres"] = [
+            {"name": name} | row
+            for name, top in tops.items()
+            if name not in unmerged
+            for row in by_genre(corpus, top.candidates, top.scores, rankers[name].threshold)
+        ]
+        print(format_table(tables["genres"]))
     summary = {
         f"{row['name']}/{key}": row[key]
         for row in rows

@@ -10,9 +10,9 @@ from omegaconf import DictConfig
 
 from chiasmus.features import FEATURES
 from chiasmus.ranker import RANKERS
-from chiasmus.study.judged_texts import TEST_CORPORA, Corpus, examples
+from chiasmus.study.judged_texts import CORPORA, TEST_CORPORA, Corpus, examples
 from chiasmus.study.judgments import Verdict
-from chiasmus.study.measures import at_threshold, measure, readable
+from chiasmus.study.measures import at_threshold, by_genre, measure, readable
 from chiasmus.study.settings import Settings, run_command
 from rhetoric.errors import UserError
 from rhetoric.ranking.weights import RUN_FILE, Ranker, check_number, save_ranker
@@ -31,6 +31,7 @@ class LearnSettings:
     paper_scale: float = 1.0
     paper_prior: dict[str, float] = field(default_factory=dict)
     leave_out: list[str] = field(default_factory=list)
+    also: list[str] = field(default_factory=list)
     example_cost: float = 1.0
     example_false_cost: float = 1.0
     unjudged_cost: float = 1.0
@@ -43,6 +44,8 @@ class LearnSettings:
         require(2 <= self.folds <= 100, "learn.folds", self.folds, "between 2 and 100")
         require(0 < self.precision <= 1, "learn.precision", self.precision, "above 0 and at most 1")
         require(0 <= self.example_cost < math.inf, "learn.example_cost", self.example_cost, "at least 0")
+        for name in self.also:
+            require_one_of("learn.also", name, [one for one in CORPORA if one not in TEST_CORPORA])
         for name in self.leave_out:
             RANKERS.check_feature(name, "learn.leave_out")
 
@@ -152,6 +155,8 @@ def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
         start = start.with_vector(features, start.vector(features) * learn.paper_scale)
     corpus, agreements = settings.load_corpus()
     corpora: list[Corpus] = [corpus.parsed(settings.processes)]
+    if not corpus.by_reader:
+        corpora += [CORPORA[name]().parsed(settings.processes) for name in learn.also if name != corpus.name]
     if learn.example_cost and not (corpus.complete or corpus.by_reader):
         corpora.append(examples().parsed(settings.processes))
     costs = pools.Costs(learn.example_cost or 1, learn.example_false_cost, learn.unjudged_cost)
@@ -177,13 +182,17 @@ def _learn(settings: TuneSettings, start: Ranker) -> tuple[Ranker, Outcome]:
         for name, scores in (("start", start.vector(features) @ pool.matrix), ("held_out", held_out)):
             listed = pools.merged_top(pool, scores, settings.top)
             row = measure(pool.verdicts[listed], pool.corpus.gold, pooled=pool.corpus.pooled)
-            if name == "held_out":
+            if name == "held_out" and pool is own:
                 row |= at_threshold(pool.verdicts[listed], scores[listed], ranker.threshold)
             rows.append({"name": f"{name}_{pool.corpus.name}"} | row)
     print(
         f"Strength {learned.strength:g} was best in cross-validation; the threshold is {ranker.threshold:g}"
     )
     tables = {"cross_validation": learned.trials} | ({"agreement": agreements} if agreements else {})
+    if corpus.works:
+        listed = pools.merged_top(own, scores := learned.held_out[0], settings.top)
+        tables["genres"] = by_genre(own.corpus, own.candidates[:, listed], scores[listed], ranker.threshold)
+        print(format_table(tables["genres"]))
     return ranker, Outcome(rows, {"train_ap_strict": rows[1]["ap_strict"]}, tables=tables)
 
 

@@ -103,10 +103,4 @@ def across_clauses(runs: Runs) -> NDArray:
     return runs.share_of_steps(runs.in_steps(runs.speech.pause >= CLAUSE) > 0)
 
 
-@FEATURES.add(1, "it is in verse")
-def in_verse(runs: Runs) -> NDArray:
-    lines = np.cumsum(runs.speech.new_line)
-    return lines[runs.stop + 8] > lines[runs.first - 8]
-
-
 ALLITERATION = Pattern("alliteration", candidates, FEATURES)

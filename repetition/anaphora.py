@@ -14,7 +14,8 @@ from rhetoric.text.arrays import Indices, Mask, running_total
 from rhetoric.text.word_classes import Kind
 
 _LINKS = "and but or nor yet"
-_MOST_WORDS_APART = 120
+_NEAR_WORDS, _MOST_WORDS_APART = 12, 120
+_COMPARED_WORDS = 8
 
 
 def _past_links(speech: Speech, edges: Mask) -> Mask:
@@ -38,6 +39,10 @@ def candidates(speech: Speech) -> Runs:
         units = running_total(edges & ~np.roll(edges & speech.among(_LINKS), 1))[at + 1]
         for size, reach in reaches.items():
             several += Runs.recurring(speech, at, speech.phrases(size, at), [(units, most) for most in reach])
+    # The first member may have words before it: "I [ask for] bread, and [ask for] work".
+    at = np.flatnonzero(speech.key >= 0)
+    for near in Runs.recurring(speech, at, speech.phrases(2, at), [(at, _NEAR_WORDS)]):
+        several.append(near.take(near.every(_past_links(speech, phrases)[near.at] | ~near.follows)))
     runs = Runs.join(several)
     return runs.take(runs.mean_step <= _MOST_WORDS_APART).grown()
 
@@ -185,6 +190,41 @@ def faint(runs: Runs) -> NDArray:
 @FEATURES.add(0, "two repeats only, and far apart")
 def distant_pair(runs: Runs) -> NDArray:
     return np.log2(runs.mean_step) * (runs.count == 2)
+
+
+@FEATURES.add(1, "the units share other words")
+def shared_words(runs: Runs) -> NDArray:
+    """Among the first few after the repeat, in any order."""
+    root, steps = runs.speech.root, np.arange(_COMPARED_WORDS)
+    is_own = (runs.step - runs.size)[:, None] > steps
+    here, there = (root[(at + runs.size)[:, None] + steps] for at in (runs.at, runs.at - runs.step))
+    recurs = (here[:, :, None] == np.where(is_own & (there >= 0), there, -2)[:, None]).any(axis=2)
+    return runs.share_of_steps(np.log1p((recurs & is_own).sum(axis=1)))
+
+
+@FEATURES.add(0, "the first repeat stands at a pause")
+def first_at_pause(runs: Runs) -> NDArray:
+    return _at_edge(runs, runs.speech.breaks)[runs.edges[:-1]]
+
+
+@FEATURES.add(1, "the first repeat stands at the edge of a sentence")
+def first_at_sentence(runs: Runs) -> NDArray:
+    return runs.speech.pause[runs.first] >= SENTENCE
+
+
+@FEATURES.add(-1, "other lines come between the repeats")
+def lines_between(runs: Runs) -> NDArray:
+    return runs.share_of_steps(np.log2(runs.in_steps(runs.speech.new_line).clip(1)))
+
+
+@FEATURES.add(-1, "one small word comes back, and only once")
+def small_pair(runs: Runs) -> NDArray:
+    return (runs.count == 2) & (runs.length == 1) & ~runs.speech.content[runs.first]
+
+
+@FEATURES.add(1, "a full word stands next to each repeat")
+def next_to_full_word(runs: Runs) -> NDArray:
+    return runs.every(runs.speech.content[runs.at + runs.size])
 
 
 ANAPHORA = Pattern("anaphora", candidates, FEATURES)

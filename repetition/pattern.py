@@ -103,6 +103,21 @@ def names(runs: Runs) -> NDArray:
     )
 
 
+@COMMON.add(0, "it is in verse")
+def in_verse(runs: Runs) -> NDArray:
+    return runs.speech.is_verse[runs.first]
+
+
+@COMMON.add(0, "the words are uncommon")
+def rare_words(runs: Runs) -> NDArray:
+    return runs.share(runs.speech.rarity[runs.at])
+
+
+@COMMON.add(0, "the word comes up elsewhere in the passage too")
+def common_here(runs: Runs) -> NDArray:
+    return np.log1p((runs.speech.uses_nearby[runs.first] - runs.count).clip(0))
+
+
 # These are for the figures that repeat whole words.
 WORDING = Features(COMMON)
 
@@ -161,3 +176,9 @@ def formula(runs: Runs) -> NDArray:
 def emphatic(runs: Runs) -> NDArray:
     listed = "no not never nothing none nor all every too so such more how what let o some without"
     return runs.share(runs.in_parts(runs.speech.among(listed)) > 0)
+
+
+@WORDING.add(0, "the repeated words are unlikely to meet by chance")
+def surprise(runs: Runs) -> NDArray:
+    total = np.append(0, np.cumsum(runs.speech.rarity, dtype=float))
+    return np.log1p(total[runs.first + runs.length] - total[runs.first])

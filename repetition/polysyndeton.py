@@ -106,4 +106,10 @@ def close_series(runs: Runs) -> NDArray:
     return (runs.count > 2) / np.log2(runs.mean_step + 1)
 
 
+@FEATURES.add(1, "it joins three short things, with no pause before one of them only")
+def tight_three(runs: Runs) -> NDArray:
+    is_short = runs.in_steps(runs.speech.content) <= 2
+    return (runs.count == 2) & (runs.mean_step <= 3) & runs.every(is_short) & (mixed(runs) == 0)
+
+
 POLYSYNDETON = Pattern("polysyndeton", candidates, FEATURES)

@@ -4,9 +4,11 @@ from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
+from numpy.typing import NDArray
 
-from rhetoric.text.arrays import Indices, Mask, running_total
+from rhetoric.text.arrays import Indices, Mask, covered, running_total
 from rhetoric.text.columns import Column
+from rhetoric.text.dictionary import rarity
 from rhetoric.text.document import Document
 from rhetoric.text.stems import root, stem
 from rhetoric.text.word_classes import Kind
@@ -14,7 +16,7 @@ from rhetoric.text.words import words_of
 
 # The strengths of a pause. No figure crosses a wall: the text's ends, or a part that was left out.
 COMMA, CLAUSE, SENTENCE, PARAGRAPH, WALL = range(1, 6)
-# Words of silence on either side, so that a neighbour can be looked at without a check.
+# Words of silence at each wall, so that a neighbour can be looked at without a check.
 MARGIN = 16
 
 _PAUSES = {
@@ -36,6 +38,7 @@ class Speech:
         new_line: Whether a line of verse begins with it.
         exclaimed: Whether an exclamation or question mark comes before it.
         quoted: Whether a quotation mark comes before it.
+        uses_nearby: How often it comes in the passage round it.
     """
 
     start: Indices
@@ -46,6 +49,7 @@ class Speech:
     new_line: Mask
     exclaimed: Mask
     quoted: Mask
+    uses_nearby: Indices
 
     def __len__(self) -> int:
         return len(self.start)
@@ -70,6 +74,16 @@ class Speech:
     @cached_property
     def content(self) -> Mask:
         return self.has(Kind.CONTENT) & ~self.among(_OLD_FUNCTION_WORDS)
+
+    @cached_property
+    def rarity(self) -> NDArray[np.float32]:
+        return self.word.apply(rarity, np.float32)
+
+    @cached_property
+    def is_verse(self) -> Mask:
+        """Whether a line begins within a few words."""
+        lines = np.cumsum(self.new_line)
+        return np.roll(lines, -MARGIN // 2) > np.roll(lines, MARGIN // 2)
 
     @cached_property
     def breaks(self) -> Mask:
@@ -100,6 +114,7 @@ class Speech:
             end=self.end[::-1],
             word=self.word.take(backwards),
             kinds=self.kinds[::-1],
+            uses_nearby=self.uses_nearby[::-1],
             **gaps,
         )
 
@@ -110,7 +125,7 @@ class Speech:
         return np.where((keys < 0).any(axis=0) | (self.walls[at] != self.walls[at + size - 1]), -1, ids)
 
 
-_OLD_FUNCTION_WORDS = "thine art yes"
+_OLD_FUNCTION_WORDS = "thine art yes like th whiles whilst ere"
 
 
 @lru_cache(1)
@@ -118,10 +133,8 @@ def speech_of(document: Document) -> Speech:
     """The six figures share one."""
     words = words_of(document)
     has = words.has
-    is_label = (
-        has(Kind.NUMBER) & has(Kind.PARAGRAPH_START) & words.spelling.apply(lambda word: word[0].isdigit())
-    )
-    heard = np.flatnonzero(has(Kind.WORD) & ~has(Kind.DIRECTION) & ~is_label)
+    is_number = covered(len(words), *np.searchsorted(words.start, document.numbers))
+    heard = np.flatnonzero(has(Kind.WORD) & ~has(Kind.DIRECTION) & ~is_number)
 
     def before(marks: Mask) -> Mask:
         """Whether one of them lies after the last word, up to and with this one."""
@@ -133,14 +146,20 @@ def speech_of(document: Document) -> Speech:
         0, np.int8
     )
     pause[:1] = WALL
+    walls = np.repeat([*np.flatnonzero(pause == WALL), len(heard)], MARGIN)
+
+    def padded(values: NDArray, silence: int = 0) -> NDArray:
+        return np.insert(values, walls, silence)
+
     spelt = words.lower
     return Speech(
-        np.pad(words.start[heard], MARGIN),
-        np.pad(words.end[heard], MARGIN),
-        Column(np.pad(spelt.ids[heard], MARGIN, constant_values=len(spelt.values)), (*spelt.values, "")),
-        np.pad(words.kinds[heard], MARGIN),
-        np.pad(pause, MARGIN, constant_values=WALL),
-        np.pad(before(has(Kind.LINE_START)), MARGIN),
-        np.pad(before(words.spelling.isin("!?")), MARGIN),
-        np.pad(before(has(Kind.QUOTE)), MARGIN),
+        padded(words.start[heard]),
+        padded(words.end[heard]),
+        Column(padded(spelt.ids[heard], len(spelt.values)), (*spelt.values, "")),
+        padded(words.kinds[heard]),
+        padded(pause, WALL),
+        padded(before(has(Kind.LINE_START))),
+        padded(before(words.spelling.isin("!?"))),
+        padded(before(has(Kind.QUOTE))),
+        padded(words.uses_nearby[heard]),
     )

@@ -82,7 +82,7 @@ def _from_library(settings: TuneSettings, run_dir: Path) -> Iterator[Row]:
         yield {"name": name, "on": "cross-validation", **crossed.measures(ranker.threshold)}
         if settings.test:
             judged = [(genre, pool.judge(ranker.vector(PATTERNS[name].features))) for genre, pool in held_out]
-            for genre in ("authors", "prose", "verse", "drama"):
+            for genre in ("authors", *sorted({genre for genre, _ in judged})):
                 own_genre = Judged.join([one for its, one in judged if genre in (its, "authors")])
                 yield {"name": name, "on": f"held-out {genre}", **own_genre.measures(ranker.threshold)}
 

@@ -13,7 +13,7 @@ from rhetoric.text.arrays import Indices
 from rhetoric.text.words import Words
 
 # Importing a module adds its features to the table, in this order.
-for _module in ("paper", "surface", "grammar", "meaning"):
+for _module in ("paper", "surface", "setting", "grammar", "meaning"):
     importlib.import_module(f"{__name__}.{_module}")
 
 # Small enough that a batch's working arrays stay in the processor's cache.

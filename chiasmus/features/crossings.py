@@ -41,6 +41,7 @@ class Crossings:
         outside = (self._places < 0) | (self._places >= len(words))
         self.key = np.where(outside, -1, self.gather(keys))
         self.kinds = np.where(outside, int(Kind.OUTSIDE), self.gather(words.kinds))
+        self._lower = np.where(outside, -2, self.gather(words.lower.ids))
         self.left, self.centre, self.right = (
             (self.a + 1, self.b),
             (self.b + 1, self.b2),
@@ -61,11 +62,15 @@ class Crossings:
         """Whether the token has any of the flags."""
         return self.kinds[token] & int(kind) != 0
 
-    def count(self, kind: Kind, *stretches: Stretch) -> Indices:
-        """How many tokens of the stretches have any of the flags."""
-        if kind not in self._totals:
+    def among(self, listing: str) -> Mask:
+        """Which tokens are one of these words."""
+        return np.isin(self._lower, [self.words.ids_of.get(word, -1) for word in listing.split()])
+
+    def count(self, kind: Kind | Mask, *stretches: Stretch) -> Indices:
+        """How many tokens of the stretches have any of the flags, or are in the mask."""
+        if isinstance(kind, Kind) and kind not in self._totals:
             self._totals[kind] = running_total(self.kinds & int(kind) != 0)
-        total = self._totals[kind]
+        total = self._totals[kind] if isinstance(kind, Kind) else running_total(kind)
         return np.sum([total[stop] - total[start] for start, stop in stretches], axis=0)
 
     def same(self, one: Indices, other: Indices) -> Mask:

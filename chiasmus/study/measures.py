@@ -3,7 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from chiasmus.candidates import Candidates
+from chiasmus.study.judged_texts import Corpus
 from chiasmus.study.judgments import Verdict
+from rhetoric.review.stand_off import genre_of
 from rhetoric.runs.results import Row
 from rhetoric.text.arrays import Mask
 
@@ -58,13 +61,33 @@ def measure(verdicts: NDArray[np.int8], gold: int, *, pooled: bool) -> Row:
 
 
 def at_threshold(verdicts: NDArray[np.int8], scores: NDArray[np.floating], threshold: float) -> Row:
-    """How many hits reach the threshold, and how many of those are known to be true and known to be false."""
+    """How many hits reach the threshold, and how many of those are known to be true, borderline and false."""
     reached = verdicts[scores.astype(float).round(3) >= threshold]
     return {
         "hits": len(reached),
         "hits_true": int(np.count_nonzero(reached == Verdict.TRUE)),
+        "hits_borderline": int(np.count_nonzero(reached == Verdict.BORDERLINE)),
         "hits_false": int(np.count_nonzero(reached == Verdict.FALSE)),
     }
+
+
+def by_genre(corpus: Corpus, hits: Candidates, scores: NDArray[np.floating], threshold: float) -> list[Row]:
+    """Precision and recall at the threshold in the library, from a merged list, less borderline hits."""
+    hits = hits[
+        :, (scores.astype(float).round(3) >= threshold) & (corpus.verdicts(hits) != Verdict.BORDERLINE)
+    ]
+    is_true = corpus.verdicts(hits) == Verdict.TRUE
+    of_hits, of_figures = corpus.describe(hits[0], genre_of), corpus.describe(corpus.figures(), genre_of)
+    rows: list[Row] = []
+    known = sorted(set(map(genre_of, corpus.works)))
+    for genres in (known, *([genre] for genre in known)):
+        own, figures = np.isin(of_hits, genres), int(np.isin(of_figures, genres).sum())
+        found, counted = int(is_true[own].sum()), int(own.sum())
+        rows.append(
+            {"genre": genres[0] if len(genres) == 1 else "all", "figures": figures, "hits": counted}
+            | {"precision": 100 * found / max(counted, 1), "recall": 100 * found / max(figures, 1)}
+        )
+    return rows
 
 
 def readable(row: Row) -> Row:

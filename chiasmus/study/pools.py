@@ -6,7 +6,7 @@ words should come first: since overlapping candidates merge, that is all that ma
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
@@ -124,8 +124,16 @@ def fit(
 ) -> NDArray[np.float64]:
     """Weights that keep each feature's sign. `use` picks the candidates of each pool to learn from."""
     use = use or [np.ones(len(pool.verdicts), bool) for pool in pools]
-    parts = [rows for pool, mask in zip(pools, use, strict=True) for rows in _rows(pool, costs, mask)]
-    return fit_weights(parts, [FEATURES[name] for name in features], prior, strength)
+    # Each corpus was judged by its own standard, so all but the first get a base score of their own.
+    offsets = np.eye(len(pools), dtype=np.float32)[:, 1:]
+    parts = []
+    for pool, mask, offset in zip(pools, use, offsets, strict=True):
+        for rows, added in zip(_rows(pool, costs, mask), (offset, 0 * offset), strict=True):
+            parts.append(
+                replace(rows, values=np.hstack([rows.values, np.tile(added, (len(rows.values), 1))]))
+            )
+    named = [FEATURES[name] for name in (*features, *["base"] * (len(pools) - 1))]
+    return fit_weights(parts, named, np.pad(prior, (0, len(pools) - 1)), strength)[: len(features)]
 
 
 def held_out_scores(
@@ -156,8 +164,9 @@ def strict_precision(pool: Pool, scores: NDArray[np.floating], top: int) -> floa
 
 
 def choose_threshold(pool: Pool, scores: NDArray[np.floating], top: int, precision: float) -> float | None:
-    """The lowest score, to one decimal, from which that share of the hits are known to be true."""
+    """The lowest score, to one decimal, from which that share of the hits, less borderline ones, are true."""
     listed = merged_top(pool, scores, top)
+    listed = listed[pool.verdicts[listed] != Verdict.BORDERLINE]
     for threshold in np.unique(np.floor(scores[listed] * 10) / 10):
         if np.mean(pool.verdicts[listed][scores[listed] >= threshold] == Verdict.TRUE) >= precision:
             return float(threshold)

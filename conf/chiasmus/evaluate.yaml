@@ -4,7 +4,7 @@ defaults:
   - _self_
 
 name: evaluate
-# europarl_test, europarl_training, europarl_first_author, holmes or examples
+# europarl_test, europarl_training, europarl_first_author, holmes, library, library_test or examples
 corpus: europarl_test
 # One row for each; `model` adds another.
 systems: [paper, default]

@@ -52,7 +52,8 @@ def author_of(work: str) -> str:
 
 
 def genre_of(work: str) -> str:
-    name = Path(work).name
+    if (name := Path(work).name).startswith("ep-"):
+        return "debate"
     return "drama" if name.startswith(_DRAMA) else "verse" if name.startswith(_VERSE) else "prose"
 
 

@@ -2,6 +2,7 @@
 
 import gzip
 import json
+import math
 import re
 import unicodedata
 from functools import cache, lru_cache
@@ -11,6 +12,7 @@ from importlib import resources
 _BRITISH_SPELLINGS = (("our", "or"), ("is", "iz"), ("tre", "ter"), ("ence", "ense"), ("ll", "l"))
 # Old spellings are matched against the words that are at least this common: about the first 30,000.
 _COMMON_COUNT = 300
+_LEAST_COUNT = 50
 _IRREGULAR = {
     "o'er": "over",
     "e'er": "ever",
@@ -45,6 +47,11 @@ def is_english_word(word: str) -> bool:
     """For a word in lower case."""
     known = _counts()
     return word in known or any(word.replace(*change) in known for change in _BRITISH_SPELLINGS)
+
+
+def rarity(word: str) -> float:
+    """From 0 for "the" to about 6 for a word that the list lacks: powers of ten."""
+    return math.log10(_counts()["the"] / _counts().get(word, _LEAST_COUNT))
 
 
 @lru_cache(200_000)

@@ -35,6 +35,7 @@ _TOKEN = re.compile(
        | -- | \.\.\. | \S""",
     re.VERBOSE,
 )
+_NEARBY_TOKENS = 150
 _BLOCK_CHARS = 1 << 20
 
 
@@ -66,6 +67,23 @@ class Words:
     @cached_property
     def root(self) -> Column:
         return self.stem.map(root)
+
+    @cached_property
+    def ids_of(self) -> dict[str, int]:
+        """Each word's id in `lower`."""
+        return {word: index for index, word in enumerate(self.lower.values)}
+
+    @cached_property
+    def uses_nearby(self) -> NDArray[np.intp]:
+        """How often each token's root comes within 150 tokens of it, with no divider between."""
+        places = np.arange(len(self)) + _NEARBY_TOKENS * np.cumsum(self.has(Kind.OUTSIDE))
+        uses = self.root.ids * (places.max(initial=0) + _NEARBY_TOKENS + 1) + places
+        order = np.argsort(uses)
+        counts, uses = np.empty(len(self), np.intp), uses[order]
+        counts[order] = uses.searchsorted(uses + _NEARBY_TOKENS, "right") - uses.searchsorted(
+            uses - _NEARBY_TOKENS
+        )
+        return counts
 
 
 def split_words(normal: str) -> Words:

@@ -1,7 +1,9 @@
 # @package _global_
 # Makes rankers/default.yaml: python -m chiasmus.tune +exp=learned
-# Under a minute of one core once the corpus is parsed. Cross-validated ap_strict 57.0.
+# Under a minute of one core once the corpora are parsed. Cross-validated over authors, ap_strict APCV.
 # With `--labels FILE` it adapts the default ranker to a reader's labels instead.
 name: learned
 method: learned
-corpus: europarl_first_author
+corpus: library
+learn:
+  also: [europarl_first_author]

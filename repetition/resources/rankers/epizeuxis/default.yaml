@@ -1,33 +1,36 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
 match: spelling
-threshold: -0.76
+threshold: -0.69
 weights:
-  base: -1.7556
-  three_parts: 0.4391
-  more_parts: 0.0559
-  distance: -0.2875
-  across_sentences: -1.8908
-  across_paragraphs: -1.9664
-  across_quotes: -1.7031
-  across_lines: -1.8436
-  exclaimed: 1.2347
-  names: -0.463
-  two_words: 0.1827
-  more_words: -0.3269
-  full_word: 0.3535
-  bare_article: -0.6651
-  bare_pronoun: -1.268
-  bare_conjunction: -0.2085
-  bare_preposition: -0.1791
-  bare_auxiliary: -0.4058
-  formula: -0.2508
-  emphatic: 0.217
-  parted: 1.7057
-  opens_phrase: 1.0521
-  attributive: 1.938
-  ends_phrase: 1.063
-  hinge: -1.0907
-  interrupted: -0.1318
-  intensifier: 1.2735
-  series: -0.52
+  base: -2.0317
+  three_parts: 0.4277
+  distance: 0.0578
+  across_sentences: -1.8426
+  across_paragraphs: -2.3869
+  across_quotes: -1.4965
+  across_lines: -2.2067
+  exclaimed: 1.3347
+  names: -0.4781
+  in_verse: 0.9299
+  rare_words: -0.0124
+  common_here: -0.0732
+  two_words: -0.1671
+  more_words: -0.0108
+  full_word: 0.3266
+  bare_article: -0.672
+  bare_pronoun: -1.2807
+  bare_conjunction: -0.3115
+  bare_preposition: -0.259
+  bare_auxiliary: -0.2199
+  formula: -0.1028
+  emphatic: -0.1294
+  surprise: -0.1868
+  parted: 2.0137
+  opens_phrase: 1.0208
+  attributive: 1.6286
+  ends_phrase: 0.9428
+  hinge: -1.21
+  interrupted: 0.1147
+  intensifier: 1.1405
+  series: -0.457

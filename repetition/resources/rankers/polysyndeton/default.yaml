@@ -1,27 +1,31 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
 match: spelling
-threshold: -1.16
+threshold: -1.11
 weights:
-  base: -1.8328
-  three_parts: 1.7473
-  more_parts: 0.9095
-  distance: -1.0543
-  uneven: -0.316
-  across_sentences: 0.2927
-  across_paragraphs: -0.4688
-  across_quotes: -0.8289
-  across_lines: 0.0452
-  exclaimed: 0.2927
-  single_words: 0.5056
-  parallel: 0.6772
-  same_opening: 1.2032
-  after_pauses: 1.0463
-  mixed: -1.4724
-  commas_between: -2.2687
-  across_clauses: -0.6271
-  alternatives: 0.7776
-  denials: 1.0349
-  correlative: -1.6482
-  pronouns: -0.7367
-  close_series: 0.9731
+  base: -2.4482
+  three_parts: 1.8519
+  more_parts: 0.8524
+  distance: -0.9997
+  uneven: -0.0963
+  across_sentences: 0.6067
+  across_paragraphs: -0.5629
+  across_quotes: -0.0152
+  across_lines: -0.1587
+  exclaimed: 0.6067
+  in_verse: 0.3001
+  rare_words: 0.3984
+  common_here: 0.0771
+  single_words: 0.3691
+  parallel: 0.6611
+  same_opening: 1.3354
+  after_pauses: 1.1158
+  mixed: -1.4329
+  commas_between: -2.3017
+  across_clauses: -0.9517
+  alternatives: 0.4469
+  denials: 0.4018
+  correlative: -1.8087
+  pronouns: -0.8118
+  close_series: 1.189
+  tight_three: 0.4426

@@ -1,0 +1,7 @@
+# @package _global_
+# The default ranker beside the paper's, on authors that neither saw: python -m chiasmus.evaluate +exp=best_library
+# 10 s on two cores. Row `default`: ap_strict APTEST.
+name: best_library
+corpus: library_test
+systems: [paper, default]
+merge: true
