@@ -73,7 +73,13 @@ def run(config: DictConfig, run_dir: Path) -> Outcome:
         for key in ("ap_judged", "ap_strict")
         if row[key] is not None
     }
-    return Outcome(rows, summary, curves, tables | ({"agreement": agreements} if agreements else {}))
+    return Outcome(
+        rows,
+        summary,
+        curves,
+        tables | ({"agreement": agreements} if agreements else {}),
+        axis="figures_found",
+    )
 
 
 if __name__ == "__main__":

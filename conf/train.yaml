@@ -3,8 +3,11 @@
 defaults:
   - common
   - _self_
+  - optimiser: adadelta
+  - schedule: constant
+  - loss: hinge
 
-name: starter
+name: ${stem_or:${data.file},${data.name}}
 seeds: 25
 first_seed: 0
 reuse: true                # take a finished result of the same code, data and settings from the cache
@@ -15,12 +18,12 @@ data:
   name: starter            # a set in ssn_jax/data/datasets.py: starter, tsv, moh, ...
   file: null               # your own labelled pairs, in place of the starter set
   dev_file: null           # without these two, a sixth of the pairs is held out for each
-  test_file: null
+  test_file: null          # or a set's name, for its test part: data.name=tsv data.test_file=moh
   dev_size: null           # pairs held out for early stopping; TSV takes 200 and a cross-validation one fold
   folds: null              # cross-validate; MOH takes 10
   extra: []                # more sets or files to train on, less any development or test pair
   train_size: null         # use only the first so many training pairs
-  keep_overlap: false      # keep test pairs that the set's own training part repeats, as the paper did
+  keep_overlap: false      # keep test pairs that the set's own training part repeats, as the set was published
   tuning: false            # put the test pairs away, and test on a held-out part of the training pairs
   lemmas: null             # read "bitter memories" as "bitter memory", in training and ever after;
                            # null does so for your files, and not for the published sets
@@ -48,12 +51,10 @@ network:
   mapping_size: 300
   hidden_size: 50
 
-training:
+training:                  # the groups optimiser, schedule and loss add their own keys here
   batch_size: 32
-  learning_rate: 1.0       # these three are AdaDelta's
-  rho: 0.95
-  eps: 1.0e-6
-  margin: 0.4              # errors up to this cost nothing; 0 is plain squared loss
+  options: {}              # more of the optimiser's arguments, as in +training.options.b1=0.8
+  vmap: null               # seeds that train together; null is 1 on each core of a CPU, and 25 on a GPU
   max_epochs: 200
   patience: 5              # epochs without a better development F1 before a seed stops
   refit: false             # then train again, on the development pairs too, up to the best epoch

@@ -1,11 +1,13 @@
-"""The paper's network as one would write it in eager PyTorch, one seed after another.
+"""The paper's network as one would write it in eager PyTorch, with a single-threaded process on each core.
 
 bench_training.py runs this as `torch_baseline.py INPUTS.npz SEEDS`. It shares no code with ssn_jax.
 """
 
 import copy
 import json
+import os
 import sys
+from multiprocessing import Pool
 
 import numpy as np
 import torch
@@ -47,7 +49,9 @@ def f1(network: Network, labels: torch.Tensor, examples: torch.Tensor) -> float:
     return float(200 * (predicted & gold).sum() / (predicted.sum() + gold.sum()))
 
 
-def train(data: dict[str, torch.Tensor], seed: int) -> float:
+def train(seed: int) -> float:
+    torch.set_num_threads(1)
+    data = {name: torch.from_numpy(array) for name, array in np.load(sys.argv[1]).items()}
     torch.manual_seed(seed)
     network = Network([(data[f"a{place}"], data[f"b{place}"]) for place in (0, 1) if f"a{place}" in data])
     optimiser = torch.optim.Adadelta(network.parameters(), lr=1.0, rho=0.95, eps=1e-6)
@@ -67,5 +71,5 @@ def train(data: dict[str, torch.Tensor], seed: int) -> float:
 
 
 if __name__ == "__main__":
-    inputs = {name: torch.from_numpy(array) for name, array in np.load(sys.argv[1]).items()}
-    print(json.dumps({"f1": np.mean([train(inputs, seed) for seed in range(int(sys.argv[2]))])}))
+    with Pool(len(os.sched_getaffinity(0))) as pool:
+        print(json.dumps({"f1": np.mean(pool.map(train, range(int(sys.argv[2])), chunksize=1))}))

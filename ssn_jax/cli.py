@@ -83,7 +83,7 @@ def _find(args: argparse.Namespace) -> int:
 
 def _score(args: argparse.Namespace) -> int:
     from rhetoric.render.output import Output
-    from ssn_jax.data.pair_files import pair_from_phrase, read_pairs
+    from ssn_jax.data.pair_files import Typed, pair_from_phrase, read_pairs
     from ssn_jax.scoring import model_file, named_model, score_typed
 
     if not args.phrases and not args.file:
@@ -99,13 +99,16 @@ def _score(args: argparse.Namespace) -> int:
             )
             raise UserError(f"{phrase[:60]!r} is not a pair; {fix}")
     output = Output.from_arguments(args, [args.file, model_file(args.model)])
-    typed = [(phrase, pair_from_phrase(phrase)) for phrase in args.phrases]
+    typed = [Typed(phrase, pair_from_phrase(phrase), {}) for phrase in args.phrases]
     if args.file:
         typed += read_pairs(args.file, encoding=args.encoding and check_encoding(args.encoding))
-    scores = score_typed(typed, named_model(args.model), relation=args.relation)
-    output.write_records(
-        [one.to_record() for one in scores], as_text=_as_text, title="Metaphor scores", columns=_COLUMNS
-    )
+    scores = score_typed([one[:2] for one in typed], named_model(args.model), relation=args.relation)
+    records = [
+        score.to_record()
+        | {f"given_{name}" if name.lower() in _COLUMNS else name: cell for name, cell in row.others.items()}
+        for score, row in zip(scores, typed, strict=True)
+    ]
+    output.write_records(records, as_text=_as_text, title="Metaphor scores", columns=_COLUMNS)
     if unknown := list(dict.fromkeys(word for one in scores for word in one.unknown)):
         unscored = sum(one.score is None for one in scores)
         named = ", ".join(unknown[:_MOST_NAMED]) + (", ..." if len(unknown) > _MOST_NAMED else "")

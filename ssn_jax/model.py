@@ -10,7 +10,7 @@ import numpy as np
 from rhetoric.errors import UserError, newer_format
 from rhetoric.system.storage import Arrays, load_arrays, save_arrays
 from ssn_jax.analysis.metrics import THRESHOLD
-from ssn_jax.network.equations import fusion, phrase_vector, similarity
+from ssn_jax.network.equations import fusion, fusion_weights, phrase_vector, similarity
 from ssn_jax.pairs import Pair
 from ssn_jax.settings import SystemSettings, settings_from_dict
 from ssn_jax.views import encode, group_arrays, take, ungroup_arrays
@@ -71,7 +71,7 @@ class Model:
             similarity(self.settings.network, _SavedLayers(member, f"params/view{place}/"), *view)
             for place, view in enumerate(views)
         ]
-        return fusion(_SavedLayers(member, "params/"), scores)
+        return fusion(scores, fusion_weights(_SavedLayers(member, "params/"), len(views)))
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The unit that the network scores."""
 
 from dataclasses import dataclass
+from functools import lru_cache
 
 RELATIONS = ("adjective", "subject", "object")
 
@@ -24,10 +25,28 @@ class Pair:
         return f"{self.word} {self.noun}"
 
     @property
+    def word_family(self) -> str:
+        return _family(self.word)
+
+    @property
+    def family(self) -> str:
+        """The same for "blurred vision" and "blur visions", and for "loud colour" and "loud color"."""
+        return f"{_family(self.word)} {_family(self.noun)}"
+
+    @property
     def identities(self) -> list[str]:
         """Two pairs that share one of these must not fall on both sides of a split."""
-        names = [f"pair:{self.phrase.lower()}"] if self.noun else []
+        names = [f"pair:{self.family}"] if self.noun else []
         if self.sentence and " " in self.sentence:  # Not "-", "N/A" or the name of a genre.
             # Sources tokenise the same sentence differently, so only its letters count.
             names.append("sentence:" + "".join(filter(str.isalpha, self.sentence.lower())))
         return names
+
+
+@lru_cache(200_000)
+def _family(word: str) -> str:
+    # Here, so that `metaphor --help` does not wait for the word lists.
+    from rhetoric.text.dictionary import american_spelling
+    from rhetoric.text.stems import stem
+
+    return stem(american_spelling(word.lower()))

@@ -95,6 +95,13 @@ class TrainingSettings:
     min_epochs: int = 1
     dropout: float = 0.0
     smoothing: float = 0.0
+    optimiser: str = "adadelta"
+    options: dict[str, Any] = field(default_factory=dict, hash=False)
+    schedule: str = "constant"
+    warmup_epochs: int = 0
+    decay_epochs: int | None = None
+    loss: str = "hinge"
+    vmap: int | None = None
 
     def __post_init__(self) -> None:
         require_counts("training.", self, "batch_size", "max_epochs", "patience", "keep_models", most=100_000)
@@ -104,6 +111,10 @@ class TrainingSettings:
         require(0 <= self.margin < 0.5, "training.margin", self.margin, "at least 0 and below 0.5")
         require(0 <= self.dropout <= 0.9, "training.dropout", self.dropout, "between 0 and 0.9")
         require(0 <= self.smoothing < 1, "training.smoothing", self.smoothing, "at least 0 and below 1")
+        require_one_of("training.schedule", self.schedule, ("constant", "linear", "cosine"))
+        require_one_of("training.loss", self.loss, ("hinge", "cross_entropy"))
+        require(self.warmup_epochs >= 0, "training.warmup_epochs", self.warmup_epochs, "at least 0")
+        require_counts("training.", self, "decay_epochs", "vmap", most=100_000)
         require_counts("training.", self, "min_epochs", most=self.max_epochs)
 
 

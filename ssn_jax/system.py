@@ -62,7 +62,7 @@ class Result:
         row |= {"f1_std": spread(metrics["f1"]), "dev_f1": float(predictions.dev_f1.mean())}
         row |= {"train_pairs": round(np.mean([len(set(fold.train)) for fold in self.split.folds]))}
         row |= {"test_pairs": len(predictions.labels)}
-        for name, field in (("new_pairs", "phrase"), ("new_words", "word")):
+        for name, field in (("new_pairs", "family"), ("new_words", "word_family")):
             new = self._new_to_training(field)
             row[name] = int(new.sum())
             if new.any():

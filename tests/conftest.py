@@ -12,6 +12,9 @@ from playwright.sync_api import sync_playwright
 # A (batch, 1) score against a (batch,) label should fail, not become a square loss matrix.
 os.environ["JAX_NUMPY_RANK_PROMOTION"] = "raise"
 
+# Commands under test fail on a warning too, as the tests themselves do.
+os.environ["PYTHONWARNINGS"] = "error"
+
 # Tests keep out of the user's own data and cache. Workers inherit the folder from the first process.
 if "PYTEST_XDIST_WORKER" not in os.environ:
     SCRATCH = tempfile.TemporaryDirectory(prefix="rhetoric-tests-")

@@ -84,7 +84,9 @@ def test_a_new_figure_is_one_module_and_one_entry_point(run_module, tmp_path):
     options = ["--per-work", "--labels", "labels.csv", "--threshold", "2", "--format", "jsonl"]
     counted = json.loads(run_module(*find, *options).stdout)
     assert (counted["hits"], counted["confirmed"]) == (1, 2)
-    assert run_module(*find, "--format", "html").stdout.count("<mark") == 21
+    page = run_module(*find, "--format", "html").stdout
+    cards = json.loads(page.partition('type="application/json">')[2].partition("</script>")[0])["hits"]
+    assert sum(word is not None for card in cards for _, word in card["pieces"]) == 21
 
 
 @pytest.mark.parametrize(

@@ -137,7 +137,9 @@ def topic_words(c: Crossings) -> NDArray:
 
 @feature(-1, "{A} and {B} are long words, as the terms of a subject often are")
 def long_words(c: Crossings) -> NDArray:
-    return np.log2(((c.words.end[c.candidates] - c.words.start[c.candidates]).mean(axis=0) / _PLAIN_LETTERS).clip(1))
+    return np.log2(
+        ((c.words.end[c.candidates] - c.words.start[c.candidates]).mean(axis=0) / _PLAIN_LETTERS).clip(1)
+    )
 
 
 @feature(+1, "a comparison sets the halves against each other")

@@ -8,9 +8,10 @@ vectors: {dimensions: null}
 network: {gate: false, mapping_size: 100}
 # A fold's 65 development pairs are too few to choose an epoch by, so the number is fixed.
 training: {batch_size: 64, margin: 0.0, dropout: 0.3, smoothing: 0.995, min_epochs: 5, max_epochs: 5}
+other_authors:
+  - {name: Rei et al. 2017, f1: 74.2}
 systems:
-  moh_best:
-    published: {f1: 74.2}
+  moh_best: {}
   moh_best_public_data:
     data: {extra: [tsv]}
     training: {smoothing: 0.98}  # An epoch has a third as many steps.

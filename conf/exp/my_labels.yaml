@@ -3,7 +3,7 @@
 # your labels is held out to test it.
 # python -m ssn_jax.train +exp=my_labels data.file=labels.csv    (see docs/metaphor.md)
 defaults: [shipped, _self_]
-name: my_labels
+name: ${stem_or:${data.file},my_labels}
 task: systems
 data:
   name: starter

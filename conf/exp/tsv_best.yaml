@@ -9,9 +9,10 @@ vectors: {dimensions: null}
 network: {gate: false, mapping_size: 100}
 # A couple of hundred development pairs are too few to choose an epoch by, so the number is fixed.
 training: {batch_size: 64, margin: 0.0, dropout: 0.3, smoothing: 0.995, min_epochs: 8, max_epochs: 8}
+other_authors:
+  - {name: Rei et al. 2017 with more data, f1: 88.3}
 systems:
-  tsv_best:
-    published: {f1: 88.3}
+  tsv_best: {}
   tsv_best_public_data:
     data: {extra: [moh, gutierrez]}
   tsv_best_unseen_words:

@@ -1,6 +1,7 @@
 """The options that every `find` command shares. This imports little, so that `--help` answers at once."""
 
 import argparse
+import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,6 +15,8 @@ FORMATS = ("text", "jsonl", "csv", "html")
 def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> None:
     """Call the `run` of the chosen subcommand, and exit with the status that it returns."""
     args = parser.parse_args(argv)
+    # Loading libraries and listing hits make many objects and no cycles. This looks for cycles less often.
+    gc.set_threshold(100_000)
     with friendly_errors():
         sys.exit(args.run(args))
 

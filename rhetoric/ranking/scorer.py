@@ -1,41 +1,27 @@
-"""The linear model of Dubremetz and Nivre, f(r) = sum of x_i * w_i, compiled once for every ranker."""
+"""The linear model of Dubremetz and Nivre, f(r) = sum of x_i * w_i."""
 
-import functools
-from collections.abc import Callable
+from typing import Any
 
-import jax
-import jax.numpy as jnp
 import numpy as np
 from numpy.typing import NDArray
 
-from rhetoric.system.accelerator import enable_compilation_cache
 from rhetoric.text.arrays import Indices
 
-# Candidates are scored in batches of one size, so that one compilation serves every text.
-_BATCH_CANDIDATES = 1 << 13
 DECIMALS = 3
 
 
-def weighted_sum(weights: jax.Array, matrix: jax.Array) -> jax.Array:
-    """The score of each column. Rounding makes equal sums tie, in whatever order their terms were added."""
-    return jnp.round(jnp.dot(weights, matrix, precision="highest"), DECIMALS)
+def weighted_sum(xp: Any, weights: Any, matrix: Any) -> Any:
+    """The score of each column. Rounding makes equal sums tie, in whatever order their terms were added.
 
-
-@functools.cache
-def _compiled() -> Callable[[NDArray, NDArray], jax.Array]:
-    enable_compilation_cache()
-    return jax.jit(weighted_sum)
+    A search over weights compiles this with `jax.numpy`. One ranker takes less time in NumPy than JAX takes
+    to load.
+    """
+    return xp.round(xp.einsum("f,fc->c", weights, matrix), DECIMALS)
 
 
 def score(weights: NDArray[np.float32], matrix: NDArray[np.float32]) -> NDArray[np.float32]:
     """Scores from a weight for each feature and a matrix shaped (features, candidates)."""
-    scores = np.empty(matrix.shape[1], np.float32)
-    for start in range(0, len(scores), _BATCH_CANDIDATES):
-        batch = matrix[:, start : start + _BATCH_CANDIDATES]
-        size = batch.shape[1]
-        padded = np.pad(batch, ((0, 0), (0, _BATCH_CANDIDATES - size)))
-        scores[start : start + size] = np.asarray(_compiled()(weights, padded))[:size]
-    return scores
+    return weighted_sum(np, weights.astype(float), matrix).astype(np.float32)
 
 
 def best_first(scores: NDArray[np.floating], top: int) -> Indices:

@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from rhetoric.errors import UserError
 from rhetoric.ranking.scorer import DECIMALS, best_first, score, weighted_sum
-from rhetoric.system.accelerator import enable_compilation_cache
+from rhetoric.system.accelerator import prepare_jax
 from rhetoric.text.arrays import Mask
 
 MAX_VECTORS = 1_000_000
@@ -49,7 +49,8 @@ def random_vectors(
 
 def average_precisions(vectors: Floats, matrix: Floats, is_true: Mask, *, gold: int, top: int) -> Floats:
     """`ap_strict` of the unmerged ranking under each vector. `matrix` is (features, candidates)."""
-    enable_compilation_cache()
+    prepare_jax()
+    jax.config.update("jax_default_matmul_precision", "highest")  # A GPU would otherwise round the weights.
     if matrix.shape[1] > top:
         contenders = _contenders(vectors, matrix, top)
         matrix, is_true = matrix[:, contenders], is_true[contenders]
@@ -73,7 +74,7 @@ def _contenders(vectors: Floats, matrix: Floats, top: int) -> NDArray[np.intp]:
 @functools.partial(jax.jit, static_argnames="top")
 def _last_scores(vectors: jax.Array, matrix: jax.Array, top: int) -> jax.Array:
     def last(weights: jax.Array) -> jax.Array:
-        return jax.lax.top_k(weighted_sum(weights, matrix), top)[0].min()
+        return jax.lax.top_k(weighted_sum(jnp, weights, matrix), top)[0].min()
 
     return jax.lax.map(last, vectors, batch_size=_VECTORS_AT_ONCE)
 
@@ -86,7 +87,7 @@ def _reach_a_floor(vectors: jax.Array, floors: jax.Array, matrix: jax.Array) -> 
     matrix = jnp.pad(matrix, ((0, 1), (0, 0)), constant_values=1)
 
     def raise_best(best: jax.Array, batch: jax.Array) -> tuple[jax.Array, None]:
-        return jnp.maximum(best, jnp.dot(batch, matrix, precision="highest").max(axis=0)), None
+        return jnp.maximum(best, (batch @ matrix).max(axis=0)), None
 
     batches = shifted.reshape(-1, _VECTORS_AT_ONCE, len(matrix))
     return jax.lax.scan(raise_best, jnp.full(matrix.shape[1], -jnp.inf), batches)[0] >= 0
@@ -96,7 +97,7 @@ def _reach_a_floor(vectors: jax.Array, floors: jax.Array, matrix: jax.Array) -> 
 def _precision_sums(vectors: jax.Array, matrix: jax.Array, is_true: jax.Array, top: int) -> jax.Array:
     def one(weights: jax.Array) -> jax.Array:
         # top_k puts the earlier of equal scores first, as `best_first` does. It ranks -0.0 below 0.0.
-        scores = weighted_sum(weights, matrix)
+        scores = weighted_sum(jnp, weights, matrix)
         found = is_true[jax.lax.top_k(jnp.where(scores == 0, 0, scores), top)[1]]
         return (found * found.cumsum() / jnp.arange(1, top + 1)).sum()
 

@@ -47,8 +47,8 @@ def part_of(work: str) -> str:
 
 
 def author_of(work: str) -> str:
-    """Each inaugural address has its own, and Europarl counts as one."""
-    return re.split("[-.]", Path(work).name)[0]
+    """Each inaugural address has its own, and so has each day of debate."""
+    return Path(work).stem if genre_of(work) == "debate" else re.split("[-.]", Path(work).name)[0]
 
 
 def genre_of(work: str) -> str:

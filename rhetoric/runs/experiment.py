@@ -31,6 +31,9 @@ _RECORDED_PACKAGES = ("rhetoric", "jax", "flax", "optax", "numpy", "spacy", "hyd
 
 Settings = TypeVar("Settings")
 
+# So that a run on a user's file can be named for it.
+OmegaConf.register_new_resolver("stem_or", lambda file, name: Path(str(file)).stem if file else name)
+
 
 @dataclass(frozen=True)
 class Outcome:
@@ -40,6 +43,7 @@ class Outcome:
     summary: Mapping[str, float] = field(default_factory=dict)
     curves: Mapping[str, Sequence[float]] = field(default_factory=dict)
     tables: Mapping[str, Sequence[Row]] = field(default_factory=dict)
+    axis: str = "epoch"  # What the points of the curves count, from 1.
 
 
 def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome]) -> None:
@@ -95,7 +99,9 @@ def _record(run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_
             write_results(staging, outcome.rows)
         if tracked:
             tables = {"results": outcome.rows, **outcome.tables}
-            tracking.log(tracked, outcome.summary, outcome.curves, tables, sorted(run_dir.glob("*.png")))
+            tracking.log(
+                tracked, outcome.summary, outcome.curves, tables, sorted(run_dir.glob("*.png")), outcome.axis
+            )
     print(f"Saved in {run_dir}", file=sys.stderr)
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from rhetoric.errors import UserError, newer_format
+from rhetoric.render.latex import latex_table
 from rhetoric.render.records import as_csv, format_table
 from rhetoric.system.storage import write_text
 
@@ -43,5 +44,5 @@ def write_tables(folder: Path, tables: Mapping[str, Sequence[Row]]) -> None:
     """Each table as NAME.md, NAME.tex and NAME.csv."""
     for name, rows in tables.items():
         write_text(folder / f"{name}.md", format_table(rows) + "\n")
-        write_text(folder / f"{name}.tex", format_table(rows, style="latex_booktabs") + "\n")
+        write_text(folder / f"{name}.tex", latex_table(rows) + "\n")
         write_text(folder / f"{name}.csv", as_csv(rows))

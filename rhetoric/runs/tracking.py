@@ -49,11 +49,14 @@ def log(
     curves: Mapping[str, Sequence[float]],
     tables: Mapping[str, Sequence[Row]],
     plots: Sequence[Path],
+    axis: str,
 ) -> None:
     import wandb
 
+    run.define_metric("curve/*", step_metric=axis)
     for step in range(max(map(len, curves.values()), default=0)):
-        run.log({f"curve/{name}": float(curve[step]) for name, curve in curves.items() if step < len(curve)})
+        values = {f"curve/{name}": float(curve[step]) for name, curve in curves.items() if step < len(curve)}
+        run.log({axis: step + 1, **values})
     last: dict[str, Any] = {f"plot/{path.stem}": wandb.Image(str(path)) for path in plots}
     for name, rows in tables.items():
         columns: list[Any] = [*all_columns(rows)]

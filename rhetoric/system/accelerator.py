@@ -13,8 +13,13 @@ from rhetoric.system.storage import cache_dir
 _show_warning = warnings.showwarning
 
 
-def enable_compilation_cache() -> None:
-    """Keep compiled code on disk, however quickly it compiled: JAX's default skips all under a second."""
+def prepare_jax() -> None:
+    """Call this before JAX first runs.
+
+    Compiled code is kept on disk, however quickly it compiled: JAX's default skips all under a second. And a
+    process takes a GPU's memory as it needs it: by default each worker would reserve three quarters.
+    """
+    os.environ.setdefault("XLA_PYTHON_CLIENT_PREALLOCATE", "false")
     import jax
 
     jax.config.update("jax_compilation_cache_dir", str(cache_dir() / "compiled"))

@@ -1,6 +1,7 @@
 """Which source could shape a result: a module, and all of our code that it imports, directly or not."""
 
 import functools
+import os
 import re
 import subprocess
 import sys
@@ -71,9 +72,15 @@ def _imports(path: Path, package: Path) -> list[Path]:
             root = package.parent
         else:
             continue  # A library. Where its version matters, the entry's key says so.
-        target = root.joinpath(*parts)
-        files += filter(Path.is_file, (Path(f"{target}.py"), target / "__init__.py"))
+        if parts[0] in _names_in(root):
+            target = "/".join([str(root), *parts])
+            files += map(Path, filter(os.path.isfile, (f"{target}.py", f"{target}/__init__.py")))
     return files
+
+
+@functools.cache
+def _names_in(folder: Path) -> set[str]:
+    return {"", *(path.stem for path in folder.iterdir())}
 
 
 def _imported_names(source: str) -> Iterator[str]:

@@ -118,7 +118,8 @@ def _processes(workers: int) -> Iterator[Executor]:
     from joblib.externals.loky import ProcessPoolExecutor
 
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
-    env = one_thread | {"TQDM_DISABLE": "1"}  # The parent shows the progress.
+    # The parent shows the progress, and no worker reserves a GPU's memory for itself.
+    env = one_thread | {"TQDM_DISABLE": "1", "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),), env=env)
     try:
         yield pool

@@ -10,6 +10,7 @@ from importlib import resources
 
 # The list is American.
 _BRITISH_SPELLINGS = (("our", "or"), ("is", "iz"), ("tre", "ter"), ("ence", "ense"), ("ll", "l"))
+_AMERICAN = {"grey": "gray", "mould": "mold", "plough": "plow", "cheque": "check", "tyre": "tire"}
 # Old spellings are matched against the words that are at least this common: about the first 30,000.
 _COMMON_COUNT = 300
 _LEAST_COUNT = 50
@@ -47,6 +48,12 @@ def is_english_word(word: str) -> bool:
     """For a word in lower case."""
     known = _counts()
     return word in known or any(word.replace(*change) in known for change in _BRITISH_SPELLINGS)
+
+
+def american_spelling(word: str) -> str:
+    """For a word in lower case. Any other word stays."""
+    guesses = (word, *(word.replace(*change) for change in _BRITISH_SPELLINGS))
+    return _AMERICAN.get(word) or next((guess for guess in guesses if guess in _counts()), word)
 
 
 def rarity(word: str) -> float:

@@ -10,7 +10,7 @@ from rhetoric.errors import UserError
 from rhetoric.render.plots import COLOURS, figure, save_figure
 from rhetoric.runs.results import Row
 from ssn_jax.analysis.runs import Entry, varying_settings
-from ssn_jax.analysis.statistics import difference, holm, resampled_f1, seed_interval
+from ssn_jax.analysis.statistics import Estimate, holm, seed_interval
 
 
 def _interval(low: float | None, high: float | None) -> str | None:
@@ -21,11 +21,14 @@ def compare(entries: Sequence[Entry], baseline: str | None, folder: Path) -> dic
     """Return the tables, and draw the plots into `folder`."""
     if baseline and baseline not in (names := [entry.name for entry in entries]):
         raise UserError(f"--baseline {baseline}: no such system; choose from {', '.join(names)}")
-    draws = {entry: resampled_f1(entry.predictions, stream=place) for place, entry in enumerate(entries)}
-    tables = {"systems": [_summary(entry, draws[entry]) for entry in entries]}
-    if differences := _differences(draws, baseline):
+    estimates = {
+        entry: Estimate.of(entry.predictions, is_random=entry.settings.get("network.kind") != "cosine")
+        for entry in entries
+    }
+    tables = {"systems": [_summary(entry, estimates[entry]) for entry in entries]}
+    if differences := _differences(estimates, baseline):
         tables["differences"] = differences
-    _plot_seeds(draws, folder / "systems.png")
+    _plot_seeds(estimates, folder / "systems.png")
     keys = varying_settings(entries)
     cells = {tuple(str(entry.settings.get(key)) for key in keys) for entry in entries}
     if len(keys) == 2 and len(cells) == len(entries) == len({entry.run_dir for entry in entries}) > 2:
@@ -33,7 +36,7 @@ def compare(entries: Sequence[Entry], baseline: str | None, folder: Path) -> dic
     return tables
 
 
-def _summary(entry: Entry, draws: np.ndarray) -> Row:
+def _summary(entry: Entry, estimate: Estimate) -> Row:
     row = entry.row
     return {
         "System": entry.name,
@@ -45,49 +48,47 @@ def _summary(entry: Entry, draws: np.ndarray) -> Row:
         "F1": row["f1"],
         "F1 s.d.": row["f1_std"],
         "95% over seeds": _interval(*seed_interval(entry.predictions.metrics["f1"])),
-        "95% over seeds and pairs": _interval(*np.percentile(draws, [2.5, 97.5])),
+        "95% over seeds and pairs": _interval(*estimate.interval()),
     }
 
 
-def _differences(draws: dict[Entry, np.ndarray], baseline: str | None) -> list[Row]:
+def _differences(estimates: dict[Entry, Estimate], baseline: str | None) -> list[Row]:
     """Each system against the baseline, or else the first system, that has the same test pairs."""
     references: dict[object, Entry] = {}
-    for entry in sorted(draws, key=lambda entry: entry.name != baseline):
+    for entry in sorted(estimates, key=lambda entry: entry.name != baseline):
         references.setdefault(entry.test_set, entry)
-    matches = [
-        (entry, reference) for entry in draws if (reference := references[entry.test_set]) is not entry
-    ]
-    found = [difference(one.row["f1"] - other.row["f1"], draws[one] - draws[other]) for one, other in matches]
-    return [
-        {
-            "System": entry.name,
-            "Against": reference.name,
-            "F1 difference": gap.mean,
-            "95% interval": _interval(gap.low, gap.high),
-            "p": f"{gap.p:.4f}",
+    rows, tested = [], []
+    for entry in estimates:
+        if (reference := references[entry.test_set]) is not entry:
+            gap = estimates[entry] - estimates[reference]
+            row: Row = {"System": entry.name, "Against": reference.name, "F1 difference": gap.mean}
+            row |= {"95% interval": _interval(*gap.interval()), "p": None, "p (Holm)": None}
+            rows.append(row := row | {"Differs": "not tested: needs 2 seeds"})
+            tested += [(row, gap.p())] if gap.is_testable else []
+    for (row, p), adjusted in zip(tested, holm([p for _, p in tested]), strict=True):
+        row |= {
+            "p": f"{p:.4f}",
             "p (Holm)": f"{adjusted:.4f}",
             "Differs": "yes" if adjusted < 0.05 else "not shown",
         }
-        for (entry, reference), gap, adjusted in zip(
-            matches, found, holm([gap.p for gap in found]), strict=True
-        )
-    ]
+    return rows
 
 
-def _plot_seeds(draws: dict[Entry, np.ndarray], path: Path) -> None:
-    longest = max(len(entry.name) for entry in draws)
-    canvas, axes = figure(width=4.6 + 0.07 * longest, height=1.1 + 0.3 * min(len(draws), 150))
-    for place, (entry, resampled) in enumerate(draws.items()):
+def _plot_seeds(estimates: dict[Entry, Estimate], path: Path) -> None:
+    longest, count = max(len(entry.name) for entry in estimates), len(estimates)
+    canvas, axes = figure(width=4.6 + 0.07 * longest, height=1.1 + 0.3 * min(count, 150))
+    for place, (entry, estimate) in enumerate(estimates.items()):
         f1 = entry.predictions.metrics["f1"]
         offsets = np.linspace(-0.25, 0.25, len(f1) + 2)[1:-1]
         axes.plot(f1, place + offsets, ".", color="darkgrey", markersize=3, label="seeds")
-        interval = np.percentile(resampled, [2.5, 97.5])
-        axes.plot(interval, [place, place], color=COLOURS[0], label="95% over seeds and pairs")
+        if estimate.is_testable:
+            interval = np.clip(np.array(estimate.interval()), 0, 100)
+            axes.plot(interval, [place, place], color=COLOURS[0], label="95% over seeds and pairs")
         axes.plot(f1.mean(), place, "o", color=COLOURS[0], markersize=5, label="mean")
         if published := entry.row.get("published_f1"):
             axes.plot(published, place, "D", color=COLOURS[1], markersize=4, label="published")
-    axes.set_yticks(range(len(draws)), [entry.name for entry in draws])
-    axes.set(xlabel="Test F1 (%)", ylim=(len(draws) - 0.5, -0.5))
+    axes.set_yticks(range(count), [entry.name for entry in estimates])
+    axes.set(xlabel="Test F1 (%)", ylim=(count - 0.5, -0.5))
     legend = {label: handle for handle, label in zip(*axes.get_legend_handles_labels(), strict=True)}
     canvas.legend(legend.values(), legend, loc="outside lower center", ncols=4)
     save_figure(canvas, path)

@@ -84,12 +84,13 @@ def _from_file(path: Path | str) -> list[Pair]:
     return read_labelled_pairs(record_input(Path(path).expanduser().absolute()))
 
 
-def _extra(name: str) -> list[Pair]:
-    """A named set's training part, or a file of the user's."""
+def named_pairs(name: str, part: str, setting: str) -> list[Pair]:
+    """A named set's "train" or "test" part, or all of one that has no parts; or else a file of the user's."""
     if name in DATA_SETS:
-        return list(DATA_SETS[name]().train)
+        corpus = DATA_SETS[name]()
+        return list(getattr(corpus, part) or corpus.train)
     if not Path(name).expanduser().exists():
-        raise UserError(f"data.extra: {name} is neither a file nor one of {', '.join(DATA_SETS)}")
+        raise UserError(f"{setting}: {name} is neither a file nor one of {', '.join(DATA_SETS)}")
     return _from_file(name)
 
 
@@ -102,7 +103,7 @@ def load_split(settings: DataSettings) -> Split:
         )
     corpus = Corpus(_from_file(settings.file)) if settings.file else DATA_SETS[settings.name]()
     if settings.dev_file:
-        corpus = replace(corpus, dev=_from_file(settings.dev_file))
+        corpus = replace(corpus, dev=named_pairs(settings.dev_file, "train", "data.dev_file"))
     if settings.test_file:
-        corpus = replace(corpus, test=_from_file(settings.test_file))
-    return make_split(corpus, [_extra(name) for name in settings.extra], settings)
+        corpus = replace(corpus, test=named_pairs(settings.test_file, "test", "data.test_file"))
+    return make_split(corpus, [named_pairs(name, "train", "data.extra") for name in settings.extra], settings)

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import dropwhile
 from pathlib import Path
+from typing import NamedTuple
 
 from rhetoric.errors import UserError
 from rhetoric.readers.tables import Header, Row, find_header, read_table
@@ -53,14 +54,22 @@ _HEADING = re.compile(
 Cells = dict[str, str]
 
 
+class Typed(NamedTuple):
+    """A row's phrase as it was typed, its pair, and its other cells by their headings."""
+
+    phrase: str
+    pair: Pair
+    others: Cells
+
+
 def pair_from_phrase(phrase: str) -> Pair:
     """The pair in "Bitter memories", "to swallow one's pride" or, with its relation, "soar price subject"."""
     cells = _by_position(phrase.split(), None, labelled=False)
     return Pair(*_two_words(cells["phrase"]), _RELATIONS.get(cells.get("relation", "").lower()))
 
 
-def read_pairs(path: Path | str, *, encoding: str | None = None) -> list[tuple[str, Pair]]:
-    """Each row's phrase as it was typed, and its pair. Labels are kept where they are given."""
+def read_pairs(path: Path | str, *, encoding: str | None = None) -> list[Typed]:
+    """Labels are kept where they are given."""
     return list(_pairs(path, read_table(path, encoding=encoding, aliases=_COLUMNS), labelled=False))
 
 
@@ -79,7 +88,7 @@ def read_labelled_pairs(path: Path | str) -> list[Pair]:
             if label.relation in (None, *RELATIONS) and len(label.words) > 1
         ]
     else:
-        pairs = [pair for _, pair in _pairs(path, rows, labelled=True)]
+        pairs = [typed.pair for typed in _pairs(path, rows, labelled=True)]
     if unplaced := [pair for pair in pairs if pair.sentence and " " in pair.sentence and not pair.span]:
         print(
             printable(
@@ -107,9 +116,9 @@ def _from_review(label: Label) -> Pair:
     )
 
 
-def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator[tuple[str, Pair]]:
+def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator[Typed]:
     literal_marks = set()
-    for line, cells in _records(path, rows, labelled):
+    for line, cells, others in _records(path, rows, labelled):
         place = f"{path}, line {line}"
         if cells.get("subject"):
             if cells.get("noun"):
@@ -142,10 +151,8 @@ def _pairs(path: Path | str, rows: Sequence[Row], *, labelled: bool) -> Iterator
                 f"{place}: the relation {cells['relation'][:30]!r} is not one of {', '.join(RELATIONS)}"
             )
         sentence = cells.get("sentence") or None
-        yield (
-            phrase,
-            Pair(word, noun, relation, sentence, _span(word, sentence, cells.get("index", "")), label),
-        )
+        span = _span(word, sentence, cells.get("index", ""))
+        yield Typed(phrase, Pair(word, noun, relation, sentence, span, label), others)
 
 
 def _bare_words(text: str, wanted: int) -> list[str]:
@@ -187,7 +194,7 @@ def _span(word: str, sentence: str | None, index: str) -> tuple[int, int] | None
     return tokens[wanted].span() if wanted is not None and wanted < len(tokens) else None
 
 
-def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells]]:
+def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells, Cells]]:
     header = find_header(rows, _COLUMNS, required=("word", "noun")) or find_header(
         rows, _COLUMNS, required=("phrase",)
     )
@@ -195,7 +202,7 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
     if header and not _is_data(rows, header.line, len(header.columns)):
         if labelled and "label" not in header.columns:
             raise UserError(f"{path}, line {header.line}: no column is headed 'label'; add or rename one")
-        return header.records()
+        return _with_others(header, rows)
     if not header and (partial := find_header(rows[:_TITLE_ROWS], _COLUMNS)):
         lacking, at = (
             {"word", "noun"} - partial.columns.keys(),
@@ -212,7 +219,9 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
                 raise UserError(
                     f"{path}, line {partial.line}: no column is headed {missing!r}; add or rename one"
                 )
-            return replace(partial, columns=partial.columns | {lacking.pop(): others.pop()}).records()
+            return _with_others(
+                replace(partial, columns=partial.columns | {lacking.pop(): others.pop()}), rows
+            )
     if rows and len(rows[0].cells) > 1 and _names_columns(rows[0]):
         rows = rows[1:]
     label_at = _label_place([_words(row) for row in rows])
@@ -221,7 +230,25 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
             *dropwhile(lambda row: _is_title(row, rows[-1], label_at), rows[:_TITLE_ROWS]),
             *rows[_TITLE_ROWS:],
         ]
-    return ((row.line, _by_position(_words(row), label_at, labelled)) for row in rows)
+    read = ((row.line, _by_position(_words(row), label_at, labelled)) for row in rows)
+    return ((line, cells, {"label": cells["label"]} if "label" in cells else {}) for line, cells in read)
+
+
+def _with_others(header: Header, rows: Sequence[Row]) -> Iterator[tuple[int, Cells, Cells]]:
+    """A column with no heading, or the same as an earlier one, is named by its number."""
+    headings = next(row.cells for row in rows if row.line == header.line)
+    used = {header.columns.get(name) for name in ("word", "noun", "subject", "phrase", "relation")}
+    width = max(len(row.cells) for row in (*header.rows, Row(0, headings)))
+    names = [*headings, *[""] * (width - len(headings))]
+    columns = {
+        name if name and name not in names[:at] else f"{name or 'column'} {at + 1}": at
+        for at, name in enumerate(names)
+        if at not in used
+    }
+    for (line, cells), (_, others) in zip(
+        header.records(), replace(header, columns=columns).records(), strict=True
+    ):
+        yield line, cells, others
 
 
 def _is_heading(row: Row, partial: Header) -> bool:

@@ -47,8 +47,8 @@ class Split:
 def make_split(corpus: Corpus, extras: Sequence[Sequence[Pair]], settings: DataSettings) -> Split:
     """Divide the corpus and add the extra training sets, each shuffled, in the order given.
 
-    No pair or sentence of a fold's development or test part is in its training part. The exception is
-    `keep_overlap`, which leaves a public corpus's own parts as its makers published them.
+    No pair or sentence of a fold's development or test part is in its training part, in any inflection or
+    spelling. The exception is `keep_overlap`, which leaves a public corpus's own parts as published.
     """
     parts = [corpus.train, corpus.dev, corpus.test, *extras]
     pairs = [pair for part in parts for pair in part]
@@ -78,8 +78,8 @@ def make_split(corpus: Corpus, extras: Sequence[Sequence[Pair]], settings: DataS
             )
             train = np.concatenate([train, fresh[~repeated]])
         if settings.unseen_words:
-            tested = {pairs[place].word for place in fold.test}
-            train = train[np.array([pairs[place].word not in tested for place in train], bool)]
+            tested = {pairs[place].word_family for place in fold.test}
+            train = train[np.array([pairs[place].word_family not in tested for place in train], bool)]
         train = train[: settings.train_size]
         train = np.concatenate([train, *[train[train < len(pool)]] * (settings.repeat - 1)])
         return Fold(_balanced(train, pairs) if settings.balance else train, fold.dev, fold.test)

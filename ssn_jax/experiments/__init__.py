@@ -8,9 +8,9 @@ from omegaconf import DictConfig
 from rhetoric.runs.checks import require_one_of
 from rhetoric.runs.experiment import Outcome
 from rhetoric.system.accelerator import (
-    enable_compilation_cache,
     fuse_loops_with_several_outputs,
     keep_freed_memory,
+    prepare_jax,
 )
 from ssn_jax.experiments.curve import data_curve
 from ssn_jax.experiments.examples import example_table
@@ -33,5 +33,5 @@ TASKS: dict[str, Callable[[Runner], Outcome]] = {
 def perform(config: DictConfig, run_dir: Path, overridden: Collection[str]) -> Outcome:
     require_one_of("task", config.task, TASKS)
     keep_freed_memory() if config.task == "tagger" else fuse_loops_with_several_outputs()
-    enable_compilation_cache()
+    prepare_jax()
     return TASKS[config.task](Runner(config, run_dir, overridden))

@@ -13,14 +13,18 @@ from rhetoric.errors import UserError
 from rhetoric.runs.checks import require
 from rhetoric.runs.experiment import Outcome, Settings, checked
 from rhetoric.runs.results import Row
-from ssn_jax.analysis.predictions import save_predictions
+from ssn_jax.analysis.predictions import save_examples, save_predictions
 from ssn_jax.data.datasets import load_split
 from ssn_jax.data.splits import Split
 from ssn_jax.model import MODEL_FILE, save_model
+from ssn_jax.network.recipes import optimiser_of
 from ssn_jax.settings import SystemSettings
 from ssn_jax.system import Result, run_system, words_without_vectors
 from ssn_jax.tagger.settings import TaggerSettings
 from ssn_jax.views import named_view
+
+# Not `vectors`: the paper's are not published, so any others stand in for them.
+_DEFINING = ("data", "views", "network", "training", "optimiser", "schedule", "loss")
 
 
 @dataclass(frozen=True)
@@ -77,11 +81,14 @@ def table_rows(config: DictConfig, overridden: Collection[str], schema: type[Set
 
 
 def _systems(config: DictConfig, overridden: Collection[str]) -> list[SystemSettings]:
-    # Published figures say nothing about other test pairs.
+    """A published figure stays only with the system and the data that it was published for."""
+
+    def is_changed(name: str) -> bool:
+        keys = (key.removeprefix(f"systems.{name}.") for key in overridden)
+        return any(key.partition(".")[0] in _DEFINING and key != "training.vmap" for key in keys)
+
     return [
-        replace(one, published={})
-        if one.data.file or one.data.test_file or one.data.tuning or "data.name" in overridden
-        else one
+        replace(one, published={}) if one.data.file or is_changed(one.name) else one
         for one in table_rows(config, overridden, SystemSettings)
     ]
 
@@ -104,6 +111,7 @@ class Runner:
             require(Path(system.name).name == system.name, "name", system.name, "a name with no slash in it")
             for view in system.views:
                 named_view(view)
+            optimiser_of(system.training)
         self._reported: set[str] = set()
 
     def train(self, settings: SystemSettings, *, split: Split | None = None) -> Result:
@@ -120,6 +128,8 @@ class Runner:
         if not trained:
             print(f"{settings.name}: reused a finished result (reuse=false trains again)", file=sys.stderr)
         save_predictions(result.predictions, self.run_dir, settings.name)
+        tested = [split.pairs[place] for place in split.pooled("test")]
+        save_examples(tested, result.predictions.scores.mean(axis=0), self.run_dir, settings.name)
         return result
 
     def save_model(self, result: Result) -> None:

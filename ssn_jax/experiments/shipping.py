@@ -7,7 +7,6 @@ from pathlib import Path
 import numpy as np
 
 from rhetoric.parse.cached import parse
-from rhetoric.render.plots import figure, save_figure
 from rhetoric.render.records import format_table
 from rhetoric.runs.checks import require
 from rhetoric.runs.experiment import Outcome
@@ -44,7 +43,7 @@ def ship(runner: Runner) -> Outcome:
     model = replace(model, find_threshold=lowest_threshold(*development, precision=WANTED_PRECISION))
     save_model(model, path)
 
-    trained_on = {split.pairs[place].phrase for part in ("train", "dev") for place in split.pooled(part)}
+    trained_on = {split.pairs[place].family for part in ("train", "dev") for place in split.pooled(part)}
     tests = {
         "tsv": DATA_SETS["tsv"]().test,
         "lcc": DATA_SETS["lcc"]().test,
@@ -90,7 +89,7 @@ def _scored(model: Model, pairs: Sequence[Pair], trained_on: set[str]) -> tuple[
     new = [
         (one.score or 0.0, pair.label)
         for one, pair in zip(results, pairs, strict=True)
-        if trained_on.isdisjoint((pair.phrase, f"{one.word} {one.noun}"))
+        if trained_on.isdisjoint((pair.family, Pair(one.word, one.noun).family))
     ]
     scores, labels = np.array(new).T
     return scores, labels
@@ -107,6 +106,8 @@ def _plot(
     threshold: float,
     path: Path,
 ) -> None:
+    from rhetoric.render.plots import figure, save_figure
+
     canvas, (left, right) = figure(width=6.8, height=3.0, columns=2)
     left.plot([0, 1], [0, 1], color="grey", linewidth=0.8, linestyle=":")
     for name, (scores, labels) in scored.items():

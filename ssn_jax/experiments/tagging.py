@@ -52,7 +52,7 @@ def train_taggers(runner: Runner) -> Outcome:
     table = [{key: value for key, value in row.items() if key != "accuracy"} for row in rows]
     print(format_table(table, digits=2))
     summary = {f"{row['name']}_f1": row["f1"] for row in rows if "f1" in row}
-    return Outcome(rows, summary, {"loss": losses.tolist()}, {"table": table})
+    return Outcome(rows, summary, {"loss": losses.tolist()}, {"table": table}, axis="step")
 
 
 def _check(settings: TaggerSettings, labels: Sequence[Passage]) -> None:

@@ -13,9 +13,11 @@ import numpy as np
 from rhetoric.system.accelerator import usable_cores
 from ssn_jax.analysis.metrics import measure
 from ssn_jax.data.splits import Fold
-from ssn_jax.network.epoch import Learner, Params
+from ssn_jax.network import sparse
+from ssn_jax.network.epoch import Data, Learner, Params
+from ssn_jax.network.module import INIT_STD, Network
 from ssn_jax.settings import NetworkSettings, TrainingSettings
-from ssn_jax.views import Sides
+from ssn_jax.views import Sides, take
 
 # On an accelerator this many seeds are vmapped together. The width is fixed so that every seed
 # runs the same compiled code, however many run beside it.
@@ -52,17 +54,16 @@ def train(
     inputs: Sequence[Sides],
     labels: np.ndarray,
     jobs: Sequence[Job],
-    *,
-    lanes: int | None = None,
 ) -> Iterator[tuple[int, Trained]]:
     """Yield each job's place and result as it finishes.
 
-    `lanes` seeds are vmapped together. On a CPU vmap gains nothing and makes a stopped seed wait for the
-    slowest, so there the default is one lane on each core.
+    `training.vmap` seeds run together, as lanes. Under vmap a stopped seed waits for the slowest, and every
+    branch of the sparse step would run. So on a CPU the default is one seed on each core.
     """
     on_cpu = jax.default_backend() == "cpu"
-    width = lanes or (1 if on_cpu else ACCELERATOR_LANES)
-    trainer = _Trainer(Learner(network, training, sparse=width == 1), width, inputs, labels)
+    width = training.vmap or (1 if on_cpu else ACCELERATOR_LANES)
+    kind = sparse.SparseLearner if width == 1 and sparse.is_exact_for(training) else Learner
+    trainer = _Trainer(kind(network, training), width, inputs, labels)
     with ThreadPoolExecutor(usable_cores() if on_cpu else 1) as pool:
         starts = {
             pool.submit(trainer.run, jobs[start : start + width]): start
@@ -76,8 +77,16 @@ def train(
             pool.shutdown(cancel_futures=True)
 
 
+def initial_params(seed: int, shapes: Params) -> Params:
+    """As `Network.init` draws them, but in NumPy: JAX would take seconds to compile that."""
+    random = np.random.default_rng([seed, 0])
+    return jax.tree.map(
+        lambda leaf: np.asarray(INIT_STD * random.standard_normal(leaf.shape), leaf.dtype), shapes
+    )
+
+
 def _over_lanes(
-    function: Callable[..., Any], in_axes: tuple[int | None, ...], lanes: int
+    function: Callable[..., Any], in_axes: tuple[int | None, ...], lanes: int, **options: Any
 ) -> Callable[..., Any]:
     """Compile a one-seed function for arguments and results with a leading axis of lanes."""
 
@@ -91,14 +100,17 @@ def _over_lanes(
         return jax.tree.map(lambda leaf: leaf[None], function(*unstacked))
 
     return jax.jit(
-        single if lanes == 1 else jax.vmap(function, in_axes), compiler_options=_ONE_THREAD_PER_SEED
+        single if lanes == 1 else jax.vmap(function, in_axes),
+        compiler_options=_ONE_THREAD_PER_SEED,
+        **options,
     )
 
 
 @functools.cache
 def _compiled(learner: Learner, lanes: int) -> tuple[Callable[..., Any], ...]:
     return (
-        _over_lanes(learner.epoch, (0, None, None, 0), lanes),
+        _over_lanes(learner.start, (0, 0), lanes),
+        _over_lanes(learner.epoch, (0, None, 0), lanes, donate_argnums=0),
         _over_lanes(learner.score, (0, None, 0), lanes),
     )
 
@@ -109,9 +121,9 @@ class _Trainer:
 
     def __init__(self, learner: Learner, lanes: int, inputs: Sequence[Sides], labels: np.ndarray) -> None:
         self.settings, self.lanes, self.labels = learner.training, lanes, labels
-        self.epoch, self.score = _compiled(learner, lanes)
-        self.init = functools.partial(learner.init, shapes=learner.shapes(inputs))
-        self.inputs, self.device_labels = jax.device_put((list(inputs), labels))
+        self.start, self.epoch, self.score = _compiled(learner, lanes)
+        self.shapes = jax.eval_shape(Network(learner.network).init, np.zeros(2, np.uint32), take(inputs, [0]))
+        self.data = jax.device_put(Data(list(inputs), labels))
         self.cancelled = threading.Event()
 
     def run(self, jobs: Sequence[Job]) -> list[Trained]:
@@ -142,7 +154,8 @@ class _Trainer:
     ) -> Iterator[tuple[int, Params, np.ndarray]]:
         """Train each lane up to its limit, which the caller may move between epochs."""
         shufflers = [np.random.default_rng([job.seed, 1]) for job in jobs]
-        state, epoch = self._stacked([self.init(job.seed) for job in jobs]), 0
+        starts = [(initial_params(job.seed, self.shapes), np.array([0, job.seed], np.uint32)) for job in jobs]
+        state, epoch = self.start(*self._stacked(starts)), 0
         while epoch < max(limits):
             if self.cancelled.is_set():
                 raise KeyboardInterrupt
@@ -154,13 +167,13 @@ class _Trainer:
             size, count = self.settings.batch_size, len(self.labels)
             room = count * -(-max(map(len, examples)) // count)  # Repeated examples may need more.
             batches = self._padded(orders, room, size).reshape(self.lanes, -1, size)
-            state, losses = self.epoch(state, self.inputs, self.device_labels, batches)
+            state, losses = self.epoch(state, self.data, batches)
             yield epoch, state.scoring_params, np.asarray(losses)
 
     def _scores(self, params: Params, examples: Sequence[np.ndarray]) -> list[np.ndarray]:
         padded = self._padded(examples, max(map(len, examples)), SCORING_BLOCK)
         blocks = [
-            self.score(params, self.inputs, block)
+            self.score(params, self.data.inputs, block)
             for block in np.hsplit(padded, padded.shape[1] // SCORING_BLOCK)
         ]
         return [scores[: len(own)] for scores, own in zip(np.hstack(blocks), examples, strict=False)]
@@ -177,4 +190,4 @@ class _Trainer:
 
 
 def _lane(params: Params, lane: int) -> Params:
-    return jax.tree.map(lambda leaf: np.asarray(leaf)[lane], params)
+    return jax.tree.map(lambda leaf: np.array(leaf)[lane], params)

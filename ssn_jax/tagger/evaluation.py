@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from functools import partial
 
 import numpy as np
-from scipy.stats import spearmanr
 
 from rhetoric.runs.results import Row
 from rhetoric.system.accelerator import usable_cores
@@ -162,6 +161,8 @@ def develop(tagger: Tagger) -> tuple[dict[str, float], list[Row]]:
 
 
 def vua_rows(tagger: Tagger, threshold: float) -> Iterator[Row]:
+    from scipy.stats import spearmanr
+
     words = WordScores.of(tagger, vua.vua("test"))
     content = words.scored("all_pos")
     yield words.row("vua20", threshold, content)
@@ -179,23 +180,28 @@ def vua_rows(tagger: Tagger, threshold: float) -> Iterator[Row]:
         yield {"name": f"novelty_by_{name}_output", "items": int(rated.sum()), "spearman": float(correlation)}
 
 
-def marked_scores(tagger: Tagger, passages: Sequence[Passage], kind: str) -> tuple[np.ndarray, np.ndarray]:
-    """For passages with one mark each: the best score of its words, and its label."""
+def marked_scores(tagger: Tagger, passages: Sequence[Passage], kind: str) -> np.ndarray:
+    """For passages with one mark each: the best score of its words. A text that recurs is read once."""
     if not passages:
-        return np.zeros(0), np.zeros(0)
-    joined, tags = read(tagger, passages)
+        return np.zeros(0)
+    numbers = {text: number for number, text in enumerate(dict.fromkeys(one.text for one in passages))}
+    joined, tags = read(tagger, list(map(Passage, numbers)))
     scores = tags["metaphor"] if kind == "all" else word_scores(tags, joined.sentences.words, kind)
-    marks = [passage.marks[0] for passage in passages]
-    best = [
-        max(scores[joined.words_at(index, place)].max(initial=0) for place in mark.words)
-        for index, mark in enumerate(marks)
-    ]
-    return np.array(best), np.array([mark.targets["metaphor" if kind == "all" else "live"] for mark in marks])
+    return np.array(
+        [
+            max(
+                scores[joined.words_at(numbers[one.text], place)].max(initial=0)
+                for place in one.marks[0].words
+            )
+            for one in passages
+        ]
+    )
 
 
 def labels_row(tagger: Tagger, passages: Sequence[Passage], kind: str, name: str = "") -> Row:
-    (scores, labels), threshold = marked_scores(tagger, passages, kind), tagger.thresholds[kind]
-    return _row(name, threshold, len(labels), **measure(scores >= threshold, labels))
+    labels = np.array([one.marks[0].targets["metaphor" if kind == "all" else "live"] for one in passages])
+    found = marked_scores(tagger, passages, kind) >= tagger.thresholds[kind]
+    return _row(name, tagger.thresholds[kind], len(labels), **measure(found, labels))
 
 
 def live_rows(tagger: Tagger, threshold: float) -> Iterator[Row]:

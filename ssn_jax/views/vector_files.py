@@ -81,7 +81,8 @@ def _blocks(path: Path) -> Iterator[Block]:
         zipped = raw.peek(2).startswith(b"\x1f\x8b")
         stream: Any = gzip.GzipFile(fileobj=raw) if zipped else raw
         try:
-            yield from _blocks_of(path, io.BufferedReader(stream, 1 << 20))
+            with io.BufferedReader(stream, 1 << 20) as file:
+                yield from _blocks_of(path, file)
         except (EOFError, zlib.error, gzip.BadGzipFile) as error:
             raise UserError(f"{path}: the gzip file is cut short or damaged; download it again") from error
 
@@ -90,14 +91,14 @@ def _blocks_of(path: Path, file: io.BufferedReader) -> Iterator[Block]:
     head = file.peek(1 << 16)[: 1 << 16]
     if head.startswith(_FASTTEXT_MODEL):
         raise UserError(f"{path}: a whole fastText model, which cannot be read; give its .vec file")
-    if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        yield from _text_blocks(path, io.TextIOWrapper(file, "utf-16", errors="replace"))
-    elif (sizes := re.match(rb"(\d+) (\d+) *\r?\n", head)) and _is_binary(head[sizes.end() :]):
+    if (sizes := re.match(rb"(\d+) (\d+) *\r?\n", head)) and _is_binary(head[sizes.end() :]):
         file.read(sizes.end())
         yield from _binary_blocks(path, file, int(sizes[1]), _checked_width(path, int(sizes[2])))
     else:
+        encoding = "utf-16" if head.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
         # word2vec cuts long words in the middle of a character, so a bad byte spoils only its own word.
-        yield from _text_blocks(path, io.TextIOWrapper(file, "utf-8-sig", errors="replace"))
+        with io.TextIOWrapper(file, encoding, errors="replace") as text:
+            yield from _text_blocks(path, text)
 
 
 def _is_binary(entries: bytes) -> bool:

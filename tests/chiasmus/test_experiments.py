@@ -5,12 +5,16 @@ import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import chiasmus
-from chiasmus.study.judged_texts import CORPORA
+from chiasmus.study.judged_texts import _HOLMES_FIGURES, CORPORA
 from chiasmus.study.judgments import Verdict
+from chiasmus.study.measures import by_genre
+from rhetoric.review.stand_off import checksum
 from rhetoric.system.downloads import files_in
+from rhetoric.text.normalising import letters_of
 
 SPEECH = Path(__file__).parents[2] / "samples" / "speech.txt"
 # Category, sentence, and the four words. The false one has the better shallow score.
@@ -147,3 +151,43 @@ def test_a_bad_setting_is_named_before_any_data_is_read(run_module, tmp_path, co
     done = run_module(*f"chiasmus.{command}".split(), env={"RHETORIC_DATA": str(tmp_path / "none")}, ok=False)
     assert message in done.stderr
     assert not (tmp_path / "none").exists()
+
+
+def test_holmes_is_read_with_its_eight_figures_in_place(tmp_path, monkeypatch):
+    text = bytearray(b"So it went. " * 281_000)
+    for starts in _HOLMES_FIGURES:
+        for start, word in zip(starts, (b"cats", b"dogs", b"dogs", b"cats"), strict=True):
+            text[start - 1 : start + 5] = b" " + word + b" "
+    (tmp_path / "holmes").mkdir()
+    (tmp_path / "holmes" / "cano.txt").write_bytes(text)
+    monkeypatch.setenv("RHETORIC_DATA", str(tmp_path))
+    corpus = CORPORA["holmes"]()
+    found = [" ".join(corpus.analysis.words.spelling[at] for at in place) for place in corpus.judged]
+    assert found == ["cats dogs dogs cats"] * 8 and corpus.gold == 8 and not corpus.pooled
+
+
+def test_library_labels_find_their_words_after_the_text_has_moved(tmp_path, monkeypatch):
+    (tmp_path / "library").mkdir()
+    passages = {"pope": "Kings need the fools, and fools need kings.", "bacon": "It rained on him, on it."}
+    rows = ["work\tat\tletters\tcheck\twords\tverdict"]
+    for author, words, verdict in [
+        ("pope", "0 12 20 29", "true"),
+        ("pope", "5 12 20 25", "true"),
+        ("bacon", "0 8 13 15", "false"),
+    ]:
+        (tmp_path / f"library/{author}.txt").write_text(f"A new preface.\n\n{passages[author]}")
+        letters = letters_of(passages[author])
+        rows.append(f"library/{author}.txt\t0\t{len(letters)}\t{checksum(letters)}\t{words}\t{verdict}")
+    (tmp_path / "labels.tsv").write_text("\n".join(rows))
+    monkeypatch.setattr("chiasmus.study.judged_texts._LIBRARY_LABELS", tmp_path / "labels.tsv")
+    monkeypatch.setenv("RHETORIC_DATA", str(tmp_path))
+    corpus = CORPORA["library"]()
+    hits = np.array(list(corpus.judged)).T[:, 1:]
+    assert [corpus.analysis.words.spelling[at] for at in hits[:, 0]] == ["need", "fools", "fools", "need"]
+    assert corpus.gold == 1  # Two right choices of words are one figure.
+    rows = by_genre(corpus, hits, np.array([1.0, 2.0]), 0.5)
+    assert [tuple(row.values()) for row in rows] == [
+        ("all", 1, 2, 50, 100),
+        ("prose", 0, 1, 0, 0),
+        ("verse", 1, 1, 100, 100),
+    ]

@@ -17,16 +17,20 @@ from rhetoric.errors import UserError
 from rhetoric.runs.results import read_results
 from rhetoric.system.storage import CONF_DIR, cache_dir
 from ssn_jax.analysis.predictions import load_predictions
-from ssn_jax.data.datasets import RESOURCES, load_split
+from ssn_jax.data.datasets import DATA_SETS, RESOURCES, load_split
 from ssn_jax.data.pair_files import read_labelled_pairs
 from ssn_jax.experiments.runner import Runner
 from ssn_jax.model import load_model
 from ssn_jax.settings import DataSettings, SystemSettings, VectorSettings
 from ssn_jax.views import encode, fit_views, take
+from ssn_jax.views.concreteness import fit_concreteness, predict_concreteness
 from ssn_jax.views.embeddings import fit_attributes, fit_reduction, project
 
 SWEEPS = Path(__file__).parents[2] / "sweeps"
 STARTER = read_labelled_pairs(RESOURCES / "starter.csv")
+VERBS = [pair for pair in STARTER if pair.relation == "object"]
+# The nouns of literal pairs stand in for concrete words.
+RATINGS = {pair.noun: 1.5 if pair.label else 4.5 for pair in STARTER}
 QUICK = ["seeds=2", "training.max_epochs=3", "vectors.attribute_rank=8"]
 
 
@@ -55,6 +59,30 @@ def data_folder(tmp_path_factory):
             "arg1,arg2,verb,sentence,verb_idx,label",
             *(f"{p.noun},,{p.word}, They {p.phrase} .,1,{p.label}" for p in verbs),
         ],
+        "brysbaert/Concreteness_ratings_Brysbaert_et_al_BRM.txt": [
+            "Word\tConc.M",
+            *(f"{noun}\t{rating}" for noun, rating in RATINGS.items()),
+        ],
+        "trofi-x/TroFi-X_formatted_svo.csv": [
+            "arg1,arg2,verb,sentence,verb_stem,label",
+            *(f"it,,{p.noun.title()},It {p.phrase},{p.word},{p.label}" for p in [*extra, extra[0]]),
+        ],
+        **{
+            f"lcc/{part}.csv": [
+                "text,span1,label",
+                f'They swallowed their {noun} .,"[1, 2]",Metaphor',
+                f'They swallowed the {thing} .,"[1, 2]",Non-metaphor',
+                'They swallowed it whole .,"[1, 3]",Metaphor',
+            ]
+            for part, noun, thing in [("train", "anger", "water"), ("test", "pride", "pill")]
+        },
+        **{
+            f"vua-verb/VUA_formatted_{part}.csv": [
+                "verb,sentence,verb_idx,label",
+                *(f"{p.word},{who} {p.word} the {p.noun} .,1,{p.label}" for p in VERBS[at::3]),
+            ]
+            for at, (part, who) in enumerate([("train", "They"), ("val", "We"), ("test", "You")])
+        },
         "mcrae/CONCS_FEATS_concstats_brm.txt": [
             "Concept\tFeature\tProd_Freq",
             *(
@@ -106,7 +134,7 @@ def test_a_table_is_made_of_the_single_systems_and_reuses_them(train, run_module
     rows = {row["name"]: row for row in read_results(whole)}
     assert len(rows) == 6
     assert rows["tsv_fusion"] == read_results(single)[0]
-    assert (rows["tsv_fusion"]["published_f1"], rows["tsv_fusion"]["test_pairs"]) == (81.1, 51)
+    assert rows["tsv_fusion"]["test_pairs"] == 51
     assert rows["tsv_fusion"]["new_pairs"] == 41
     assert "tsv_fusion: reused" in second.stderr
     assert first.stderr.count("qzxqzx") == second.stderr.count("qzxqzx") == 1
@@ -117,19 +145,28 @@ def test_a_table_is_made_of_the_single_systems_and_reuses_them(train, run_module
     run_module("ssn_jax.report", whole, "--baseline", "tsv_skipgram", "-o", "report")
     gaps = {row["System"]: float(row["F1 difference"]) for row in table(tmp_path / "report/differences.csv")}
     assert gaps["tsv_cosine"] == pytest.approx(rows["tsv_cosine"]["f1"] - rows["tsv_skipgram"]["f1"])
-    assert r"tsv\_fusion" in (tmp_path / "report/systems.tex").read_text()
+    assert "TSV FFN skip-gram &" in (tmp_path / "report/systems.tex").read_text()
+    examples = table(whole / "predictions/tsv_fusion.csv")
+    scores = load_predictions(whole, "tsv_fusion").scores.mean(axis=0)
+    assert [float(row["score"]) for row in examples] == pytest.approx(scores, abs=1e-4)
+    assert [row["gold"] for row in examples if row["word"] == "qzxqzx"] == ["1"]
 
 
 def test_the_command_line_changes_what_a_tables_rows_share_and_no_more(tmp_path):
     def systems(override):
         with initialize_config_dir(str(CONF_DIR), version_base="1.3"):
             return Runner(
-                compose("train", ["+exp=table3", override]), tmp_path, [override.split("=")[0]]
+                compose("train", ["+exp=table3", override]), tmp_path, [override.split("=")[0].lstrip("+")]
             ).systems
 
     assert {one.data.keep_overlap for one in systems("data.keep_overlap=false")} == {False}
     assert {one.network.kind for one in systems("network.kind=ffn")} == {"cosine", "ffn"}
-    assert not any(one.published for one in systems("data.test_file=mine.txt"))
+    assert systems("seeds=3")[-1].published["f1"] == 81.1
+    for change in ("data.test_file=mine.txt", "network.combine=add", "optimiser=adam"):
+        assert not any(one.published for one in systems(change))
+    assert [one.name for one in systems("+systems.tsv_fusion.network.gate=false") if not one.published] == [
+        "tsv_fusion"
+    ]
     with pytest.raises(UserError, match="sets its own views"):
         systems("views=[attribute]")
 
@@ -189,6 +226,61 @@ def test_latent_scores_are_the_regressions_attribute_vectors_in_another_basis(da
     )
 
 
+def test_the_groups_change_the_training_and_old_keys_still_reach_it(train):
+    groups = ["optimiser=adam", "schedule=cosine", "loss=cross_entropy", "training.learning_rate=0.003"]
+    run_dir, _ = train(*groups, "seeds=2", "training.vmap=2")
+    training = load_model(run_dir).settings.training
+    assert (training.optimiser, training.learning_rate, training.warmup_epochs) == ("adam", 0.003, 1)
+    assert read_results(run_dir)[0]["f1"] > 85
+
+
+def test_the_sentence_sets_load():
+    trofi, lcc, vua = (DATA_SETS[name]() for name in ("trofi", "lcc", "vua"))
+    assert len(trofi.train) == 90 and {pair.phrase for pair in trofi.train} <= {
+        pair.phrase for pair in STARTER
+    }
+    assert [(pair.phrase, pair.label) for pair in lcc.test] == [("swallow pride", 1), ("swallow pill", 0)]
+    assert (len(vua.train), len(vua.test)) == (len(VERBS) - len(VERBS[2::3]), len(VERBS[2::3]))
+    assert all(pair.sentence[slice(*pair.span)] == pair.word and not pair.noun for pair in vua.test)
+
+
+def test_concreteness_is_learned_from_the_ratings():
+    fitted = fit_concreteness(VectorSettings())
+    predicted = predict_concreteness(VectorSettings(), fitted, [*RATINGS, "qzxqzx"])[:, 0]
+    assert np.corrcoef(predicted[:-1], list(RATINGS.values()))[0, 1] > 0.8 and predicted[-1] == 3
+
+
+def test_shipping_calibrates_an_ensemble_and_evaluate_gives_its_scores_again(train, run_module, tmp_path):
+    small = ["data.name=tsv", "data.extra=[]", "seeds=2", "training.smoothing=0.5"]
+    run_dir, _ = train("+exp=shipped", *small)
+    model, rows = load_model(run_dir), {row["name"]: row for row in read_results(run_dir)}
+    assert len(model.members) == 2 and model.calibration[0] > 0
+    assert rows["find_vua_dev"]["precision"] >= 200 / 3 and rows["score_tsv"]["f1"] > 80
+    assert rows["score_tsv"]["items"] == 51  # Those that repeat a training pair were never trained on.
+    run_module("ssn_jax.evaluate", "--model", run_dir, "tsv", "lcc", "-o", "scored")
+    scored = read_results(tmp_path / "scored")
+    examples = table(tmp_path / "scored/predictions/tsv.csv")
+    right = sum(row["gold"] == row["predicted"] for row in examples)
+    assert scored[0]["accuracy"] == pytest.approx(100 * right / 51)
+    assert scored[0]["f1"] == pytest.approx(rows["score_tsv"]["f1"], abs=2.5)  # But for the unknown word.
+    assert table(tmp_path / "scored/predictions/lcc.csv")[0]["sentence"] == "They swallowed their pride ."
+    assert "no nouns" in run_module("ssn_jax.evaluate", "--model", run_dir, "vua", ok=False).stderr
+
+
+def test_evaluate_runs_the_tagger_on_a_users_file(run_module, tmp_path):
+    rows = ["1,devour,youth,Time devoured her youth.", "0,eat,bread,She ate the bread.", "1,drown,sorrow,"]
+    (tmp_path / "mine.csv").write_text("\n".join(["label,verb,noun,sentence", *rows]))
+    run_module("ssn_jax.evaluate", "--model", "default", "mine.csv", "-o", "scored")
+    assert [row["predicted"] for row in table(tmp_path / "scored/predictions/mine.csv")][:2] == ["1", "0"]
+    assert read_results(tmp_path / "scored")[0]["items"] == 3
+
+
+def test_a_set_can_be_the_test_of_another():
+    split = load_split(DataSettings(name="moh", test_file="tsv"))
+    (fold,) = split.folds
+    assert [split.pairs[at] for at in fold.test] == DATA_SETS["tsv"]().test
+
+
 def test_users_own_pairs_and_vectors(train, tmp_path):
     random = np.random.default_rng(0)
     words = {f"{kind}{at}": random.normal(size=4) for kind in "an" for at in range(12)}
@@ -196,7 +288,7 @@ def test_users_own_pairs_and_vectors(train, tmp_path):
     pairs = itertools.product(list(words)[:12], list(words)[12:])
     (tmp_path / "own.txt").write_text("".join(f"{int(words[n][0] > 0)} {a} {n}\n" for a, n in pairs))
     run_dir, _ = train("data.file=own.txt", "vectors.file=own.vec", "seeds=2")
-    assert read_results(run_dir)[0]["f1"] > 85
+    assert read_results(run_dir)[0]["f1"] > 85 and read_results(run_dir)[0]["name"] == "own"
     assert load_model(run_dir).settings.vectors.file == str(tmp_path / "own.vec")
 
 
@@ -210,6 +302,8 @@ def test_users_own_pairs_and_vectors(train, tmp_path):
         ("training.margin=0.7", "training.margin=0.7 is not possible"),
         ("views=[colour]", "one of skipgram, attribute"),
         ("data.file=absent.csv", "absent.csv"),
+        ("training.optimiser=adan2", "optax has no optimiser"),
+        ("+training.options.beta=1", "adadelta has no beta"),
         ("+systems.a=3", "a group of settings"),
     ],
 )
@@ -223,7 +317,8 @@ def test_bad_settings_are_named_before_any_work(train, override, message):
 @pytest.mark.parametrize("path", sorted((CONF_DIR / "exp").glob("*.yaml")), ids=lambda path: path.stem)
 def test_every_experiment_is_valid_and_named_after_its_file(path, tmp_path):
     with initialize_config_dir(str(CONF_DIR), version_base="1.3"):
-        assert Runner(compose("train", [f"+exp={path.stem}"]), tmp_path).settings.name == path.stem
+        file = [f"data.file={path.stem}.csv"] * path.stem.startswith("my_")
+        assert Runner(compose("train", [f"+exp={path.stem}", *file]), tmp_path).settings.name == path.stem
 
 
 @pytest.mark.parametrize("launcher", ["joblib", "submitit_local"])
@@ -262,7 +357,7 @@ for run in sweeps.next_runs(config, [], validate=True, n=int(sys.argv[2])):
 print(json.dumps(commands))
 """
     done = subprocess.run(
-        [sys.executable, "-P", "-c", script, path, str(count)], capture_output=True, text=True
+        [sys.executable, "-P", "-Wignore", "-c", script, path, str(count)], capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)
@@ -305,7 +400,9 @@ def test_an_agents_command_logs_to_wandb_offline(tmp_path):
     (run_dir,) = (tmp_path / "outputs/tsv_skipgram").iterdir()
     (log,) = run_dir.glob("wandb/offline-run-*/*.wandb")
     logged = log.read_bytes()
-    assert all(key in logged for key in (b"mapping_size", b"curve/dev_f1", b"curve/loss", b"plot/training"))
+    assert all(
+        key in logged for key in (b"mapping_size", b"curve/dev_f1", b"curve/loss", b"epoch", b"plot/training")
+    )
     assert repr(read_results(run_dir)[0]["dev_f1"]).encode() in logged
     (seeds,) = log.parent.glob("files/media/table/table/seeds*")
     assert len(json.loads(seeds.read_text())["data"]) == 25

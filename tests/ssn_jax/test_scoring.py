@@ -135,3 +135,17 @@ def test_scores_replace_earlier_scores_and_never_labelled_pairs(run_module, tmp_
 def test_a_model_reads_a_pair_one_way():
     pairs = [Pair("swallowed", "fears", "object"), Pair("hopes", "faded"), Pair("darkest", "thoughts")]
     assert named_model("default").score(pairs) == pytest.approx([one.score for one in score(pairs)], abs=1e-4)
+
+
+def test_a_files_own_columns_come_through_with_the_scores(run_module, tmp_path):
+    (tmp_path / "in.csv").write_text("ID,Adjective,Noun,Label,Remark\n7,bitter,memory,0,=odd,spare\n")
+    for _ in range(2):  # Its copy of the labels is no reason to keep the earlier output.
+        run_module("ssn_jax", "score", "--file", "in.csv", "-o", "out.csv")
+    heading, row = (line.split(",") for line in (tmp_path / "out.csv").read_text().splitlines())
+    assert dict(zip(heading[7:], row[7:], strict=True)) == {
+        "ID": "7",
+        "given_Label": "0",
+        "Remark": "'=odd",
+        "column 6": "spare",
+    }
+    assert row[2] == "metaphorical"

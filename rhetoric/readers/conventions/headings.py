@@ -94,7 +94,9 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
         carries_on = not FIRST.fullmatch(match["number"]) if match else carries_on
     is_inside.reverse()
 
-    last_numbered, work, part = None, None, None
+    last_numbered: str | None = None
+    work: Heading | None = None
+    part: Heading | None = None
     for index, (heading, match, kind) in enumerate(zip(headings, numbered, kinds, strict=True)):
         name = _NOTE_MARK.sub("", heading.text)[:MAX_HEADING_CHARS]
         below = "chapter" if last_numbered in (None, "volume", "part") else "section"

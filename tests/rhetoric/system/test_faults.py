@@ -38,7 +38,16 @@ def test_a_cache_that_cannot_be_written_or_is_damaged_changes_nothing(run_module
     for own in (env, {"RHETORIC_CACHE": str(tmp_path / "a.txt" / "cache")}):
         done = run_module(*FIND, env=own)
         assert (done.stdout, done.stderr) == (clean.stdout, clean.stderr)
-    assert len(damaged) > 1 and all(path.read_bytes() != b"broken" for path in damaged if path.name[0] != ".")
+    assert damaged and all(path.read_bytes() != b"broken" for path in damaged if path.name[0] != ".")
+
+
+def test_damaged_compiled_code_is_made_again_without_a_word(run_module, tmp_path):
+    train = ["ssn_jax.train", "seeds=1", "training.max_epochs=1", "reuse=false", "hydra.run.dir=run"]
+    run_module(*train, env=(env := {"RHETORIC_CACHE": str(tmp_path / "cache"), "PYTHONWARNINGS": "default"}))
+    for path in (damaged := list((tmp_path / "cache" / "compiled").glob("jit*"))):
+        path.write_bytes(b"broken")
+    assert "Warning" not in run_module(*train, env=env).stderr
+    assert damaged and not any(path.exists() and path.read_bytes() == b"broken" for path in damaged)
 
 
 def test_the_cache_drops_its_oldest_entries_and_nobody_elses_files(run_module, tmp_path):

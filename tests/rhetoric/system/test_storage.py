@@ -134,7 +134,7 @@ def test_names_stay_text_in_tables(tmp_path):
     write_tables(tmp_path, {"t": [{"name": "=a_b|<i>", "gap": -1.25}]})
     assert "'=a_b|<i>,-1.25" in (tmp_path / "t.csv").read_text()
     assert r"=a_b\|\<i>" in (tmp_path / "t.md").read_text()
-    assert r"=a\_b" in (tmp_path / "t.tex").read_text()
+    assert r"=a b\textbar{}\textless{}i" in (tmp_path / "t.tex").read_text()
 
 
 def test_results_from_a_later_release_are_refused(tmp_path):

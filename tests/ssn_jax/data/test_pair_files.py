@@ -38,7 +38,7 @@ def test_workbook(tmp_path):
 
 def test_a_list_keeps_phrases_as_typed_and_reads_relations(tmp_path):
     (tmp_path / "list.txt").write_text("Bitter Memory\nswallow pride VO\nhead word\n")
-    assert read_pairs(tmp_path / "list.txt") == [
+    assert [one[:2] for one in read_pairs(tmp_path / "list.txt")] == [
         ("Bitter Memory", Pair("bitter", "memory")),
         ("swallow pride", Pair("swallow", "pride", "object")),
         ("head word", Pair("head", "word")),
@@ -72,7 +72,7 @@ def test_bad_rows_are_named(tmp_path, content, message):
 @pytest.mark.parametrize("header", ["word,target", "term_a,term_b", "Source,Target", "adjective,thing,rel"])
 def test_a_header_is_never_scored(tmp_path, header):
     (path := tmp_path / "a.csv").write_text(f"{header}\nbitter,memory\n")
-    assert [pair.phrase for _, pair in read_pairs(path)] == ["bitter memory"]
+    assert [pair.phrase for _, pair, _ in read_pairs(path)] == ["bitter memory"]
 
 
 def test_a_missing_column_is_named(tmp_path):

@@ -90,3 +90,19 @@ def test_a_placeholder_is_not_a_shared_sentence():
         DataSettings(),
     )
     assert [len(fold.test) for fold in split.folds] == [20] * 5
+
+
+def test_twins_by_inflection_or_spelling_stay_out_of_training():
+    twins = [
+        Pair("blurred", "visions", label=1),
+        Pair("loud", "color", label=1),
+        Pair("shook", "faith", label=1),
+    ]
+    test = [Pair("blur", "vision", label=1), Pair("loud", "colour", label=1), Pair("shake", "faith", label=0)]
+    others = [Pair(f"w{at}", "noun", label=at % 2) for at in range(60)] + [Pair("blurring", "line", label=1)]
+
+    def trained_on(**settings):
+        split = make_split(Corpus(others[:60], test=test), [twins + others[60:]], DataSettings(**settings))
+        return {split.pairs[at].word for at in split.folds[0].train if at >= 60}
+
+    assert trained_on() == {"blurring"} and trained_on(unseen_words=True) == set()

@@ -7,21 +7,23 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.metrics import accuracy_score, precision_recall_fscore_support
 
+import ssn_jax
 from ssn_jax.analysis.metrics import measure
 from ssn_jax.data.splits import Fold
 from ssn_jax.network.cosine import best_cut, fit_cosine
 from ssn_jax.network.epoch import Learner
-from ssn_jax.network.module import example_losses
+from ssn_jax.network.recipes import example_losses
 from ssn_jax.settings import NetworkSettings, TrainingSettings
-from ssn_jax.views import per_pair
+from ssn_jax.views import per_pair, take
 
 RANDOM = np.random.default_rng(0)
 INPUTS = [tuple(per_pair(RANDOM.normal(size=(6, width)) * 3) for _ in "12") for width in (4, 7)]
 
 
 def start(inputs, **network):
-    learner = Learner(NetworkSettings(mapping_size=5, hidden_size=3, **network), TrainingSettings(), False)
-    return learner, learner.init(1, learner.shapes(inputs)).params
+    learner = Learner(NetworkSettings(mapping_size=5, hidden_size=3, **network), TrainingSettings())
+    params = ssn_jax.Network(learner.network).init(jax.random.key(1), take(inputs, [0]))
+    return learner, jax.tree.map(np.asarray, params)
 
 
 def sigmoid(x):
@@ -77,9 +79,11 @@ def test_every_parameter_starts_random_and_gets_a_gradient():
 
 def test_loss_ignores_errors_inside_the_margin():
     scores, labels = jnp.array([0.9, 0.55, 0.3, 0.8]), jnp.array([1.0, 1.0, 0.0, 0.0])
-    np.testing.assert_allclose(example_losses(scores, labels, margin=0.4), [0, 0.2025, 0, 0.64], atol=1e-6)
     np.testing.assert_allclose(
-        example_losses(scores, labels, margin=0), [0.01, 0.2025, 0.09, 0.64], atol=1e-6
+        example_losses(TrainingSettings(), scores, labels), [0, 0.2025, 0, 0.64], atol=1e-6
+    )
+    np.testing.assert_allclose(
+        example_losses(TrainingSettings(margin=0), scores, labels), [0.01, 0.2025, 0.09, 0.64], atol=1e-6
     )
 
 
@@ -110,3 +114,22 @@ def test_cosine_threshold_comes_from_the_development_pairs_alone():
     fitted = fit_cosine(NetworkSettings(kind="cosine"), [(per_pair(first), per_pair(second))], labels, fold)
     assert fitted.params["params"]["view0"]["threshold"] == pytest.approx(0.4)
     assert (fitted.test_scores >= 0.5).tolist() == [True, False]
+
+
+@pytest.mark.parametrize("count", [1, 2])
+def test_the_module_gives_logits_and_layer_m(count):
+    views = [
+        tuple(side) for side in np.random.default_rng(0).normal(size=(count, 2, 5, 4)).astype(np.float32)
+    ]
+    network = ssn_jax.Network(NetworkSettings(gate=False, mapping_size=3))
+    params = network.init(jax.random.key(0), views)
+    logits = network.apply(params, views, method="logits")
+    np.testing.assert_allclose(jax.nn.sigmoid(logits), network.apply(params, views), atol=1e-6)
+    layers = params["params"]["view0"]
+    mapped = [
+        np.tanh(side @ np.array(layers[name]["kernel"]) + np.array(layers[name]["bias"]))
+        for side, name in zip(views[0], ("map_first", "map_second"), strict=True)
+    ]
+    np.testing.assert_allclose(
+        network.apply(params, views, method="layer_m")[0], mapped[0] * mapped[1], atol=1e-6
+    )

@@ -8,12 +8,13 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from rhetoric.errors import UserError
-from ssn_jax.data.datasets import load_split
+from ssn_jax.data.datasets import DATA_SETS, load_split
 from ssn_jax.data.sentences import token_span, with_nouns
+from ssn_jax.data.splits import Corpus
 from ssn_jax.network.bases import ROW_TOKENS, pack
 from ssn_jax.pairs import Pair
 from ssn_jax.scoring import named_model
-from ssn_jax.settings import DataSettings, NetworkSettings, SystemSettings, TrainingSettings
+from ssn_jax.settings import DataSettings, EncoderSettings, NetworkSettings, SystemSettings, TrainingSettings
 from ssn_jax.system import run_system
 from ssn_jax.views import encode, fit_views, frozen, take
 from ssn_jax.views.contextual import in_frame
@@ -133,3 +134,19 @@ def test_unseen_words_keeps_every_test_word_out_of_training():
     split = load_split(DataSettings(extra=["model_labelled"], unseen_words=True))
     train, test = ({split.pairs[place].word for place in split.pooled(part)} for part in ("train", "test"))
     assert len(train) > 1000 and train.isdisjoint(test)
+
+
+def test_the_phrase_and_context_views_read_the_words_in_their_surroundings(own_cache, monkeypatch):
+    few = Corpus(load_split(DataSettings()).pairs[:60])
+    monkeypatch.setitem(DATA_SETS, "model_labelled", lambda: few)
+    settings = SystemSettings(views=["phrase", "context"], encoder=EncoderSettings([2], [], dimensions=8))
+    pairs = [
+        Pair("swallow", "pride", "object", SENTENCE, (4, 13)),
+        Pair("swallow", "pride", "object", "Kings swallow pride.", (6, 13)),
+        Pair("swallow", "pill", "object"),
+    ]
+    (word, noun), (in_place, alone) = take(encode(settings, fit_views(settings), pairs), np.arange(3))
+    assert word.shape == noun.shape == in_place.shape == (3, 8)
+    assert np.array_equal(word[0], word[1]) and not np.allclose(word[0], word[2])  # It sees the noun alone.
+    assert not np.allclose(in_place[0], in_place[1]) and np.array_equal(in_place[2], word[2])
+    assert np.array_equal(alone[0], alone[2]) and not np.allclose(alone[2], in_place[2])

@@ -1,0 +1,3 @@
+# @package _global_
+training:
+  loss: cross_entropy

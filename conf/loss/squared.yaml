@@ -1,0 +1,4 @@
+# @package _global_
+training:
+  loss: hinge
+  margin: 0.0
