@@ -25,9 +25,8 @@ class Analysis:
     syntax: Syntax | None = None
 
     @classmethod
-    def of(cls, *documents: Document, divider: str = "\n\n") -> "Analysis":
-        normal = divider.join(document.normal for document in documents)
-        return cls(normal, words_of(*documents, divider=divider))
+    def of(cls, document: Document) -> "Analysis":
+        return cls(document.normal, words_of(document))
 
     def parsed(self, *, workers: int = 1, around: Candidates | None = None) -> "Analysis":
         """With the parse of the whole text, or of the passages that hold these candidates."""

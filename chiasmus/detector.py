@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -34,6 +34,7 @@ class ChiasmusDetector:
     ranker: Ranker
     window: int = DEFAULT_WINDOW
     exhaustive: bool = False
+    is_local: ClassVar[bool] = True
 
     def __post_init__(self) -> None:
         check_window(self.window)

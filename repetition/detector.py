@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
+from typing import ClassVar
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,6 +34,7 @@ PATTERNS = {
 @dataclass(frozen=True)
 class RepetitionDetector:
     ranker: Ranker
+    is_local: ClassVar[bool] = True
 
     @property
     def figure(self) -> Figure:

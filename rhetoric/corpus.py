@@ -5,10 +5,11 @@ import warnings
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import starmap
+from itertools import chain, starmap
 from pathlib import Path
 from typing import Any
 
+from rhetoric.bundles import in_bundles
 from rhetoric.errors import UserError
 from rhetoric.figures import Detector, load_detectors
 from rhetoric.findings import Findings, Skipped
@@ -18,7 +19,7 @@ from rhetoric.readers import document_from_text, read_work
 from rhetoric.readers.sources import Sources, list_sources
 from rhetoric.review.anchoring import names_work
 from rhetoric.review.labels import Label
-from rhetoric.search import LabelledHit, Search, Searched, search_work
+from rhetoric.search import Entry, LabelledHit, Search, Searched, search_works
 from rhetoric.system.accelerator import usable_cores
 from rhetoric.system.decoding import check_encoding
 from rhetoric.system.workers import Job, run_locally, run_on_dask
@@ -183,39 +184,46 @@ def _search_all(
 
     _check_unambiguous(by_source.values(), sources.files)
 
-    def jobs(files: Iterable[str]) -> Iterator[Job]:
-        for source in files:
+    def entries(bundle: Iterable[str]) -> Iterator[Entry]:
+        for source in bundle:
             names = {name for name, label in by_source.items() if names_work(label, source)}
-            own = (
-                None if labels is None else [label for label in labels if (label.source, label.file) in names]
-            )
+            own = None if labels is None else [one for one in labels if (one.source, one.file) in names]
             try:
                 data = sources.texts[source] if source in sources.texts else read_work(source)
-                yield search, source, data, sources.facts.get(source, {}), own
+                yield Entry(source, data, sources.facts.get(source, {}), own)
             except UserError as error:
                 unread.append(Skipped(source, str(error)))
             except OSError as error:
                 unread.append(Skipped(source, f"{source}: {error.strerror}"))
 
+    def jobs(bundles: Iterable[list[str]]) -> Iterator[Job]:
+        return ((search, list(entries(bundle))) for bundle in bundles)
+
     sizes = {source: len(sources.texts.get(source, "")) or _size(source) for source in sources.files}
-    files = sorted(
-        sizes, key=sizes.__getitem__, reverse=True
-    )  # So that no core is left with a long one last.
+    bundles = in_bundles(sizes)
     if dask is not None:
-        yield from run_on_dask(search_work, jobs(files), dask, min(workers, len(files) or 1), _crashed)
+        results = run_on_dask(search_works, jobs(bundles), dask, min(workers, len(bundles) or 1), _crashed)
     else:
-        # A work that would keep one core busy long after the others shares out its own passages instead.
-        total, first = sum(sizes.values()), 0
-        while first < len(files) and sizes[files[first]] * workers > 1.4 * total:
-            total -= sizes[files[first]]
-            first += 1
-        processes = min(workers, len(files) - first, total // _WORKER_START_BYTES)
-        if processes < 2:
-            first = len(files)
-        yield from starmap(partial(search_work, workers=workers), jobs(files[:first]))
-        if files[first:]:
-            yield from run_locally(search_work, jobs(files[first:]), processes, _crashed)
+        first, processes = _share_out([sum(map(sizes.__getitem__, bundle)) for bundle in bundles], workers)
+        results = chain(
+            starmap(partial(search_works, workers=workers), jobs(bundles[:first])),
+            run_locally(search_works, jobs(bundles[first:]), processes, _crashed) if bundles[first:] else (),
+        )
+    yield from chain.from_iterable(results)
     yield from unread
+
+
+def _share_out(sizes: Sequence[int], workers: int) -> tuple[int, int]:
+    """How many of the jobs, largest first, this process runs, and how many processes take the rest.
+
+    A work that would keep one core busy long after the others shares out its own passages instead.
+    """
+    total, first = sum(sizes), 0
+    while first < len(sizes) and sizes[first] * workers > 1.4 * total:
+        total -= sizes[first]
+        first += 1
+    processes = min(workers, len(sizes) - first, total // _WORKER_START_BYTES)
+    return first if processes > 1 else len(sizes), processes
 
 
 def _check_unambiguous(labels: Iterable[Label], files: Sequence[str]) -> None:
@@ -230,10 +238,12 @@ def _check_unambiguous(labels: Iterable[Label], files: Sequence[str]) -> None:
             )
 
 
-def _crashed(search: Search, source: str, *_: object) -> Searched | Skipped:
-    return Skipped(
-        source, f"{source}: the process that read it died; it may be damaged, or too large for memory"
-    )
+def _crashed(search: Search, entries: Sequence[Entry]) -> list[Searched | Skipped]:
+    if len(entries) > 1:
+        alone = run_locally(search_works, [(search, [entry]) for entry in entries], 1, _crashed)
+        return list(chain.from_iterable(alone))
+    reason = "the process that read it died; it may be damaged, or too large for memory"
+    return [Skipped(entry.source, f"{entry.source}: {reason}") for entry in entries]
 
 
 def _size(source: str) -> int:

@@ -38,7 +38,11 @@ class Figure:
 
 
 class Detector(Protocol):
-    """Picklable and cheap to build: models load on the first `find`, once per process."""
+    """Picklable and cheap to build: models load on the first `find`, once per process.
+
+    One whose hits depend on nothing beyond a divider may set `is_local` to True. It is then given many short
+    works as one document.
+    """
 
     @property
     def figure(self) -> Figure: ...

@@ -1,4 +1,4 @@
-"""Searching one work: it is read once, and each detector's hits in it are cached."""
+"""Searching works: each is read once, and each detector's hits in it are cached."""
 
 import json
 import threading
@@ -6,9 +6,11 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 
+from rhetoric.bundles import shared_out
 from rhetoric.errors import UserError, WorkError
 from rhetoric.figures import Detector, Figure
 from rhetoric.findings import SPREAD_BINS, Skipped, Work, bin_of
@@ -68,29 +70,45 @@ class Searched:
     layout: Layout | None = None
 
 
-def search_work(
-    search: Search,
-    source: str,
-    data: bytes | str,
-    facts: Facts,
-    labels: Sequence[Label] | None,
-    workers: int = 1,
-) -> Searched | Skipped:
-    """Read and search one file. What is wrong with this file alone gives `Skipped`, not an error."""
+class Entry(NamedTuple):
+    """A work as it goes to a worker, with the user's facts about it and the labels that may be of it."""
+
+    source: str
+    data: bytes | str
+    facts: Facts
+    labels: Sequence[Label] | None
+
+
+class _Read(NamedTuple):
+    """`document` is what `--where` leaves of the `whole`."""
+
+    entry: Entry
+    whole: Document
+    document: Document
+    facts: Facts
+
+
+def search_works(search: Search, entries: Sequence[Entry], workers: int = 1) -> list[Searched | Skipped]:
+    """Read and search a work, or some short ones. What is wrong with one alone gives `Skipped`."""
     try:
         with _ONE_AT_A_TIME:
-            whole = _read(data, source, search)
-            facts = facts_of(whole, facts)
-            document = restrict(whole, facts, search.where) if search.where else whole
+            works = [_read(entry, search) for entry in entries]
             found = [
-                _find(detector, key, document, search.top or 0, workers)
+                _find_in_each(detector, key, [work.document for work in works], search.top or 0, workers)
                 for detector, key in zip(search.detectors, search.keys, strict=True)
             ]
-    except WorkError as error:
-        return Skipped(source, str(error))
-    except MemoryError:
-        return Skipped(source, f"{source}: not enough memory; split it, or use fewer --workers")
+    except (WorkError, MemoryError) as error:
+        if len(entries) > 1:
+            halves = entries[: len(entries) // 2], entries[len(entries) // 2 :]
+            return [result for half in halves for result in search_works(search, half, workers)]
+        source = entries[0].source
+        no_memory = f"{source}: not enough memory; split it, or use fewer --workers"
+        return [Skipped(source, no_memory if isinstance(error, MemoryError) else str(error))]
+    return [_summed_up(search, work, own) for work, *own in zip(works, *found, strict=True)]
 
+
+def _summed_up(search: Search, work: _Read, found: Sequence[list[Hit]]) -> Searched:
+    (source, _, _, labels), whole, document, facts = work
     anchored, _ = anchor_labels(labels or [], document)
     unread = [Skipped(source, f"{source}: {part}") for part in document.unread]
     all_counted = [
@@ -148,7 +166,8 @@ def _by_place(
     return by_place
 
 
-def _read(data: bytes | str, source: str, search: Search) -> Document:
+def _read(entry: Entry, search: Search) -> _Read:
+    source, data = entry.source, entry.data
     try:
         document = (
             document_from_text(data, source)
@@ -165,7 +184,19 @@ def _read(data: bytes | str, source: str, search: Search) -> Document:
         raise WorkError(
             f"{source}: could not be read ({error!r}); export it again, or as plain text"
         ) from error
-    return document
+    facts = facts_of(document, entry.facts)
+    return _Read(
+        entry, document, restrict(document, facts, search.where) if search.where else document, facts
+    )
+
+
+def _find_in_each(
+    detector: Detector, key: str, documents: Sequence[Document], top: int, workers: int
+) -> list[list[Hit]]:
+    """Together, the works get the `top` best hits of them all, which is as many as a ranking can list."""
+    if len(documents) > 1 and getattr(detector, "is_local", False):
+        return shared_out(_find(detector, key, Document.joined(documents), top, workers), documents)
+    return [_find(detector, key, document, top, workers) for document in documents]
 
 
 def _find(detector: Detector, key: str, document: Document, top: int, workers: int) -> list[Hit]:

@@ -106,7 +106,7 @@ def recall_rows() -> list[Row]:
     }
     rows, ranker = [], load_ranker("default")
     for name, documents in texts.items():
-        analysis, row = Analysis.of(*documents), {"text": name}
+        analysis, row = Analysis.of(Document.joined(documents)), {"text": name}
         full = rank_figures(analysis, ranker, top=100, window=30, exhaustive=True).candidates[:, :100]
         for top in (20, 100):
             quick = rank_figures(analysis, ranker, top=top, window=30)

@@ -98,16 +98,17 @@ def _score(args: argparse.Namespace) -> int:
                 else 'put each pair in quotes: "bitter memory"'
             )
             raise UserError(f"{phrase[:60]!r} is not a pair; {fix}")
-    output = Output.from_arguments(args, [args.file, model_file(args.model)])
     typed = [Typed(phrase, pair_from_phrase(phrase), {}) for phrase in args.phrases]
     if args.file:
         typed += read_pairs(args.file, encoding=args.encoding and check_encoding(args.encoding))
-    scores = score_typed([one[:2] for one in typed], named_model(args.model), relation=args.relation)
-    records = [
-        score.to_record()
-        | {f"given_{name}" if name.lower() in _COLUMNS else name: cell for name, cell in row.others.items()}
-        for score, row in zip(scores, typed, strict=True)
+    others = [
+        {f"given_{name}" if name.lower() in _COLUMNS else name: cell for name, cell in row.others.items()}
+        for row in typed
     ]
+    copied = {(row.phrase, *cell) for row, own in zip(typed, others, strict=True) for cell in own.items()}
+    output = Output.from_arguments(args, [args.file, model_file(args.model)], copied=copied)
+    scores = score_typed([one[:2] for one in typed], named_model(args.model), relation=args.relation)
+    records = [score.to_record() | own for score, own in zip(scores, others, strict=True)]
     output.write_records(records, as_text=_as_text, title="Metaphor scores", columns=_COLUMNS)
     if unknown := list(dict.fromkeys(word for one in scores for word in one.unknown)):
         unscored = sum(one.score is None for one in scores)

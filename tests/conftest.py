@@ -48,10 +48,49 @@ def run_module(tmp_path):
     return run
 
 
-@pytest.fixture(scope="module")
-def browser():
-    program = next(filter(None, map(shutil.which, ("chromium", "chromium-browser", "google-chrome"))), None)
-    if program is None:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("these tests need Chromium on PATH")
+def program(*names):
+    """The first that is on PATH. Only CI must have one."""
+    if (found := next(filter(None, map(shutil.which, names)), None)) is None:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)(f"these tests need {names[0]} on PATH")
+    return found
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request):
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=program, args=["--disable-background-networking"])
+        if request.param == "firefox":
+            path = program("firefox-esr", "firefox")
+            yield playwright.firefox.launch(channel="moz-firefox", executable_path=path)
+        else:
+            path = program("chromium", "chromium-browser", "google-chrome")
+            yield playwright.chromium.launch(executable_path=path, args=["--disable-background-networking"])
+
+
+@pytest.fixture
+def context(browser):
+    own = browser.new_context()
+    yield own
+    own.close()
+
+
+@pytest.fixture
+def libreoffice(tmp_path):
+    def convert(path, kind, *options):
+        profile = f"-env:UserInstallation={(tmp_path / 'profile').as_uri()}"
+        command = [
+            program("soffice"),
+            profile,
+            "--headless",
+            *options,
+            "--convert-to",
+            kind,
+            "--outdir",
+            "resaved",
+            path,
+        ]
+        subprocess.run(
+            command, cwd=tmp_path, check=True, capture_output=True, env=os.environ | {"PYTHONWARNINGS": ""}
+        )
+        return tmp_path / "resaved" / f"{path.stem}.{kind.partition(':')[0]}"
+
+    return convert

@@ -50,7 +50,7 @@ def test_metaphor_labels_still_train_the_pair_model():
 
 
 @pytest.mark.parametrize("figure", WORKS)
-def test_labels_that_the_page_left_in_a_browser_appear(run_module, browser, tmp_path, figure):
+def test_labels_that_the_page_left_in_a_browser_appear(run_module, context, tmp_path, figure):
     """The browser's keys hold a digest of the work's full path, so the work is given the name it had."""
     script = f"""
 import os, {COMMANDS[figure][0]}.cli as cli
@@ -61,7 +61,7 @@ cli.main([*{COMMANDS[figure][1:]}, {WORKS[figure]!r}, "--top", "100", "-o", "pag
     shutil.copy(RELEASED / WORKS[figure], tmp_path)
     (tmp_path / "as_released.py").write_text(script)
     run_module("as_released")
-    page = browser.new_page()
+    page = context.new_page()
     page.goto((tmp_path / "page.html").as_uri())
     page.evaluate(
         "kept => Object.assign(localStorage, kept)", json.loads((RELEASED / "browser.json").read_text())

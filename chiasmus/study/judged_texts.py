@@ -22,6 +22,7 @@ from rhetoric.system.downloads import fetch, record_input
 from rhetoric.text.arrays import Indices
 from rhetoric.text.document import Document
 from rhetoric.text.normalising import DIVIDER
+from rhetoric.text.words import split_words
 
 # Where the four words of each figure in the paper's appendix B start, in the text of cano.txt.
 _HOLMES_FIGURES = (
@@ -87,9 +88,10 @@ class Corpus:
 def europarl(name: str, judgment_files: Sequence[str], *, training: bool) -> Corpus:
     """Where several files judge a candidate, the last one holds."""
     paths = [fetch(f"dubremetz/{file}.xml") for file in judgment_files]
-    analysis = Analysis.of(
-        *(Document.from_text(sitting_text(day)) for day in sitting_files(training=training))
+    days = "\n\n".join(
+        Document.from_text(sitting_text(day)).normal for day in sitting_files(training=training)
     )
+    analysis = Analysis(days, split_words(days))
     verdicts = [entry for path in paths for entry in read_judgments(path, analysis.words)]
     judged = {place: verdict for place, verdict in verdicts if place}
     unplaced = [verdict for place, verdict in verdicts if not place]
@@ -161,7 +163,7 @@ def _agreed(verdicts: set[Verdict]) -> Verdict:
 
 
 def _joined(name: str, texts: Sequence[_Judged]) -> Corpus:
-    analysis = Analysis.of(*(document for document, _ in texts), divider=DIVIDER)
+    analysis = Analysis.of(Document.joined([document for document, _ in texts]))
     judged, origin = {}, 0
     for document, verdicts in texts:
         for starts, verdict in verdicts:

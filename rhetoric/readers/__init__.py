@@ -46,7 +46,7 @@ _SIGNS = {
     ),
     ".json": re.compile(r'''\s*(?:\[\s*)?\{\s*"[^"\n]*"\s*:|\s*\[\s*"[^"\n]*"\s*,\s*"'''),
 }
-_SUBTITLES = re.compile(r"\s*(?:WEBVTT\b|\d+\s+\d\d?:\d\d:\d\d[,.]\d+ +--> )")
+_SUBTITLES = re.compile(r"\s*(?:WEBVTT\b|\d+\s+\d\d?:\d\d:\d\d(?:[,.]\d+)? +--> )")
 _PICTURES_AND_FONTS = re.compile(r".*\.(?:jpe?g|png|gif|webp|[ot]tf|woff2?|mp[34])", re.IGNORECASE)
 
 

@@ -13,6 +13,19 @@ Cells = dict[str, str]
 
 CORPUS_SUFFIXES = (".csv", ".tsv", ".xlsx", ".jsonl", ".ndjson")
 _TITLE_ROWS = 30
+# A table of counts has these beside the user's own.
+_OUR_COLUMNS = (
+    "work",
+    "figure",
+    "words",
+    "hits",
+    "rate",
+    "rate_low",
+    "rate_high",
+    "ratio",
+    "ratio_low",
+    "ratio_high",
+)
 
 
 def corpus_rows(path: str, text_column: str, encoding: str | None) -> Iterator[tuple[str, str, Cells]]:
@@ -23,7 +36,7 @@ def corpus_rows(path: str, text_column: str, encoding: str | None) -> Iterator[t
             raise UserError(
                 f"{path}, line {line}: no {wanted!r} here; give --text-column one of {', '.join(cells)[:200]}"
             )
-        yield f"{path}#{line}", cells.pop(wanted), cells
+        yield f"{path}#{line}", cells.pop(wanted), _as_facts(cells)
 
 
 def read_metadata(path: str | Path, sources: Sequence[str]) -> dict[str, Cells]:
@@ -50,8 +63,12 @@ def read_metadata(path: str | Path, sources: Sequence[str]) -> dict[str, Cells]:
         )
         if (row := next((rows[tail] for tail in tails if tail in rows), None)) is None:
             raise UserError(f"{path}: no row for {source}; add one, or leave that work out")
-        found[source] = row
+        found[source] = _as_facts(row)
     return found
+
+
+def _as_facts(cells: Cells) -> Cells:
+    return {f"given_{name}" if name in _OUR_COLUMNS else name: cell for name, cell in cells.items()}
 
 
 def _table(path: str, encoding: str | None, headings: Sequence[str]) -> Iterator[tuple[int, Cells]]:

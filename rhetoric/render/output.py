@@ -3,7 +3,7 @@
 import argparse
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
@@ -12,7 +12,7 @@ from rhetoric.errors import UserError
 from rhetoric.readers.sources import PLOT_MAKER
 from rhetoric.render.html import table_page
 from rhetoric.render.records import Record, all_columns, as_csv, as_jsonl, printable
-from rhetoric.review.labels import holds_labels
+from rhetoric.review.guard import Cell, holds_labels
 from rhetoric.system.limits import STANDARD_INPUT
 from rhetoric.system.storage import atomic_path
 
@@ -34,16 +34,26 @@ class Output:
 
     format: str
     path: Path | None
+    copied: Collection[Cell] = ()
 
     @classmethod
     def from_arguments(
-        cls, args: argparse.Namespace, inputs: Iterable[str | Path | None], *, may_plot: bool = False
+        cls,
+        args: argparse.Namespace,
+        inputs: Iterable[str | Path | None],
+        *,
+        may_plot: bool = False,
+        copied: Collection[Cell] = (),
     ) -> "Output":
-        """Call this before any work: it refuses a file that is one of `inputs`, or holds labels."""
+        """Call this before any work: it refuses a file that is one of `inputs`, or holds labels.
+
+        `copied` are the cells of an input that the output will repeat.
+        """
         path = None if args.output is None or str(args.output) == "-" else args.output.expanduser()
         if path is None:
             return cls(args.format or "text", None)
         _check_destination(path, [*inputs, getattr(args, "model", None)])
+        _check_no_labels(path, copied)
         if (kind := path.suffix.lower()[1:]) in PLOT_FORMATS:
             if not may_plot:
                 raise UserError(
@@ -53,7 +63,7 @@ class Output:
             if path.is_file() and PLOT_MAKER.encode() not in path.read_bytes():
                 raise UserError(f"{path}: not a plot of ours, and would be lost; give -o another name")
             return cls(kind, path)
-        return cls(args.format or _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "text"), path)
+        return cls(args.format or _FORMAT_OF_SUFFIX.get(path.suffix.lower(), "text"), path, copied)
 
     @property
     def is_terminal(self) -> bool:
@@ -76,7 +86,7 @@ class Output:
         if self.path.exists() and not self.path.is_file():  # A device or a pipe cannot be replaced.
             self.path.write_bytes(data)
             return
-        _check_no_labels(self.path)  # Again, since a run can take hours.
+        _check_no_labels(self.path, self.copied)  # Again, since a run can take hours.
         with atomic_path(self.path.resolve()) as temporary:
             temporary.write_bytes(data)
             with suppress(FileNotFoundError):
@@ -110,7 +120,6 @@ def _check_destination(path: Path, inputs: Iterable[str | Path | None]) -> None:
         raise UserError(
             f"{path}: cannot write {path.suffix} files; use .csv for a spreadsheet, or .html to print"
         )
-    _check_no_labels(path)
     folder = next(parent for parent in path.resolve().parents if parent.exists())
     if path.exists() and not path.is_file():
         return
@@ -122,8 +131,8 @@ def _check_destination(path: Path, inputs: Iterable[str | Path | None]) -> None:
         raise UserError(f"{path}: cannot be written there; give -o another place")
 
 
-def _check_no_labels(path: Path) -> None:
-    if holds_labels(path):
+def _check_no_labels(path: Path, copied: Collection[Cell]) -> None:
+    if holds_labels(path, copied):
         raise UserError(f"{path}: holds labels, which would be lost; give -o another name")
 
 

@@ -13,7 +13,6 @@ from pathlib import Path, PurePosixPath
 from rhetoric.errors import UserError, newer_format
 from rhetoric.figures import Figure
 from rhetoric.hits import split_at_marks
-from rhetoric.readers.sources import is_our_output
 from rhetoric.readers.tables import Header, find_header, read_table
 from rhetoric.system.decoding import plain_name
 from rhetoric.text.normalising import letters_of
@@ -31,8 +30,8 @@ _SPELLINGS = {
     "borderline": "b",
     "duplicate": "d",
 }
-_VERDICT_OF = {word: verdict for verdict, words in _SPELLINGS.items() for word in (verdict, *words.split())}
-_COLUMNS = {
+VERDICT_OF = {word: verdict for verdict, words in _SPELLINGS.items() for word in (verdict, *words.split())}
+COLUMNS = {
     "label": ("label", "verdict", "judgement", "judgment"),
     "source": ("source", "file", "work"),
     "text": ("text", "passage", "quote", "quotation", "sentence"),
@@ -47,7 +46,6 @@ _COLUMNS = {
     "labelled_at": ("labelled_at",),
     "format": ("format",),
 }
-_JUDGED = _COLUMNS | {"gold": ("gold", "human", "annotation", "metaphorical"), "score": (), "unknown": ()}
 _MARK = re.compile(r"\[\[(?!\[)(.+?)\]\]", re.DOTALL)
 _FORMULA_GUARD = re.compile(r"^'(?=\s*[-=+@])")
 
@@ -166,37 +164,8 @@ def read_label_files(paths: Iterable[Path], figures: Sequence[Figure]) -> list[L
     return list(filter(set(latest.values()).__contains__, labels))
 
 
-def holds_labels(path: Path) -> bool:
-    """Whether this is a table with a label or a note in it, or any list with a column of verdicts."""
-    try:
-        if not path.is_file():
-            return False
-        with path.open("rb") as file:
-            rows = [] if file.read(1) in b"<{" else read_table(path, aliases=_COLUMNS)  # Not a page or JSONL.
-    except (UserError, OSError):
-        return False
-    header = find_header(rows, _JUDGED)
-    if header and any(
-        cells.get("gold")
-        or cells.get("label", "") not in ("", _model_verdict(cells))
-        or (cells.get("note") and "label" in cells)
-        for _, cells in header.records()
-    ):
-        return True
-    words = [" ".join(row.cells).casefold().split() for row in rows]
-    most = max(sum(len(own) > 2 and own[at] in _VERDICT_OF for own in words) for at in (0, 2, -1))
-    return 2 * most >= max(len(rows) - 1, 1) and not is_our_output(path)
-
-
-def _model_verdict(cells: dict[str, str]) -> str:
-    """What `metaphor score` wrote in the label column of such a row."""
-    if "unknown" not in cells or not re.fullmatch(r"[01][.,]\d+", score := cells.get("score", "")):
-        return ""
-    return "metaphorical" if float(score.replace(",", ".")) >= 0.5 else "literal"
-
-
 def _header(path: Path) -> Header | None:
-    header = find_header(read_table(path, aliases=_COLUMNS), _COLUMNS, required=("label", "source"))
+    header = find_header(read_table(path, aliases=COLUMNS), COLUMNS, required=("label", "source"))
     if header is None or not ("marked" in header.columns or {"text", "words"} <= header.columns.keys()):
         return None
     return header
@@ -206,7 +175,7 @@ def _label(cells: dict[str, str], file: Path, file_line: int, figures: Sequence[
     place = f"{file}, line {file_line}"
     if (_whole_number(cells.get("format", "")) or 0) > FORMAT:
         raise newer_format(place, cells["format"])
-    verdict = _VERDICT_OF.get(cells["label"].casefold()) if cells["label"] else ""
+    verdict = VERDICT_OF.get(cells["label"].casefold()) if cells["label"] else ""
     if verdict is None:
         raise UserError(f"{place}: the label {cells['label'][:40]!r} is not one of {', '.join(VERDICTS)}")
     if not cells["source"]:

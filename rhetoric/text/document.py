@@ -75,6 +75,22 @@ class Document:
             by_kind.setdefault(place.kind, []).append(place)
         return cls(source, text, normal, title, passes, by_kind, notes)
 
+    @classmethod
+    def joined(cls, documents: Sequence["Document"]) -> "Document":
+        """Their normal forms with dividers between, and with all that detectors know of their layout."""
+        if len(documents) == 1:
+            return documents[0]
+        normal, unchanged = rewrite(DIVIDER.join(one.normal for one in documents), ())
+        origins = accumulate((len(one.normal) + len(DIVIDER) for one in documents), initial=0)
+        lines, asides, numbering = [], list[Place](), list[Span]()
+        for one, origin in zip(documents, origins, strict=False):
+            lines += (one.verse_starts + origin).tolist()
+            numbering += map(tuple, (one.numbers.T + origin).tolist())
+            for start, end in (one.directions.T + origin).tolist():
+                asides += Place(start, "aside", STAGE_DIRECTION), Place(end, "aside", None)
+        places = {"aside": asides} if asides else {}
+        return cls(documents[0].source, normal, normal, None, (unchanged,), places, (), lines, numbering)
+
     def without(self, spans: Iterable[Span]) -> "Document":
         """With these spans of `normal`, in order, each replaced by a divider that no figure crosses."""
         normal, cut = rewrite(self.normal, ((start, end, DIVIDER) for start, end in spans))
@@ -160,6 +176,8 @@ class Document:
     @cached_property
     def numbers(self) -> Offsets:
         """`numbering` in `normal`, shaped (2, numbers)."""
+        if not self.numbering:
+            return np.zeros((2, 0), np.int64)
         return np.array(self.spans_to_normal(*np.reshape(self.numbering, (-1, 2)).T.tolist()))
 
     @cached_property
@@ -176,7 +194,13 @@ class Document:
     def key(self) -> str:
         """A fingerprint of all that hits in this document depend on, but for its name."""
         return digest(
-            self.text, self.normal, self._places, self.line_breaks, self._passes[-1].old, self.title
+            self.text,
+            self.normal,
+            self._places,
+            self.line_breaks,
+            self.numbering,
+            self._passes[-1].old,
+            self.title,
         )
 
     @cached_property

@@ -7,7 +7,6 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -107,15 +106,12 @@ def split_words(normal: str) -> Words:
     return Words(start, start + spelling.apply(len, np.int32), spelling, lower, kinds)
 
 
-def words_of(*documents: Document, divider: str = "") -> Words:
-    """The tokens of documents joined by `divider`, which know their lines of verse and stage directions."""
-    words = split_words(divider.join(document.normal for document in documents))
-    origins = accumulate((len(document.normal) + len(divider) for document in documents), initial=0)
-    placed = list(zip(documents, origins, strict=False))
-    opening = np.searchsorted(words.start, np.hstack([one.verse_starts + at for one, at in placed]))
-    directions = np.searchsorted(words.start, np.hstack([one.directions + at for one, at in placed]))
+def words_of(document: Document) -> Words:
+    """The tokens of a document, which know its lines of verse and stage directions."""
+    words = split_words(document.normal)
+    opening = np.searchsorted(words.start, document.verse_starts)
     words.kinds[opening[opening < len(words)]] |= Kind.LINE_START
-    words.kinds[covered(len(words), *directions)] |= Kind.DIRECTION
+    words.kinds[covered(len(words), *np.searchsorted(words.start, document.directions))] |= Kind.DIRECTION
     return words
 
 

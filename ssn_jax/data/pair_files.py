@@ -224,6 +224,11 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
             )
     if rows and len(rows[0].cells) > 1 and _names_columns(rows[0]):
         rows = rows[1:]
+    elif _may_be_header(rows):
+        raise UserError(
+            f"{path}, line {rows[0].line}: this may be a header or a pair; "
+            "head the columns 'word' and 'noun', or write the pair in lower case"
+        )
     label_at = _label_place([_words(row) for row in rows])
     if label_at is not None:
         rows = [
@@ -258,6 +263,12 @@ def _is_heading(row: Row, partial: Header) -> bool:
 
 def _names_columns(row: Row) -> bool:
     return all(_HEADING.fullmatch(cell) and _label(cell) is None for cell in row.cells)
+
+
+def _may_be_header(rows: Sequence[Row]) -> bool:
+    """In a table of two columns, a first row that alone has capitals."""
+    capitalised = [row for row in rows if all(cell[:1].isupper() for cell in row.cells)]
+    return len(rows) > 2 and all(len(row.cells) == 2 for row in rows) and capitalised == [rows[0]]
 
 
 def _words(row: Row) -> list[str]:

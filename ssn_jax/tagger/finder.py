@@ -32,6 +32,7 @@ class TaggerDetector:
     about: Topics = ANY_TOPIC
     # A label belongs to the hit whose vehicle it marks, whatever model chose the other words.
     figure: ClassVar[Figure] = replace(METAPHOR, known_by="vehicle")
+    is_local: ClassVar[bool] = True
 
     @property
     def key(self) -> str:

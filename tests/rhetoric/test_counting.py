@@ -1,6 +1,7 @@
 """`--by`, `--where`, tables of works, and quotations."""
 
 import json
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -121,3 +122,30 @@ def test_an_exchange_names_both_speakers():
     play = "ANNA: Good day.\n\nBORIS: Good night.\n\nANNA: I want the mill.\n\nBORIS: The mill is mine.\n"
     hit = rhetoric.find_in_text(play, figures="anadiplosis")[0]
     assert hit.quotation == "ANNA: I want the mill. BORIS: The mill is mine."
+
+
+def test_short_works_give_the_same_hits_together_as_alone(tmp_path):
+    texts = {
+        "a.txt": "We work to rest. We ask for bread, we ask for",  # Nothing may run on into the next.
+        "b.txt": "work. We rest to work.\n\nTime devours kings and fools, and fools and kings devour time.",
+        "c.txt": "The tide takes back the shore, the shore the tide,\nAnd cold the crown,\nNever, never!",
+        "d.txt": "ACT I\n\nANNA. Go! [She sees him, he sees her.]\n\nBORIS. I go.\n\nANNA. No.\n\nBORIS. So.",
+        "e.txt": "",
+    }
+    for name, text in texts.items():
+        (tmp_path / name).write_text(text)
+    together = rhetoric.find(tmp_path, top=500)
+    alone = [hit for name in texts for hit in rhetoric.find(tmp_path / name, top=500)]
+    assert {repr(replace(hit, rank=0).to_json()) for hit in together} == {
+        repr(replace(hit, rank=0).to_json()) for hit in alone
+    }
+    assert len({hit.figure for hit in together}) > 5
+
+
+def test_a_users_columns_never_take_the_place_of_ours(run_module, tmp_path):
+    (tmp_path / "a.csv").write_text('text,words\n"Never, never!",few\n')
+    find = ["rhetoric", "find", "a.csv", "--figures=epizeuxis", "--format=jsonl", "--by"]
+    assert "given_words" in run_module(*find, "words", ok=False).stderr
+    assert run_module(*find, "given_words").stdout.startswith(
+        '{"given_words": "few", "figure": "epizeuxis", "words": 2'
+    )

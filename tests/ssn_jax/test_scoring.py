@@ -149,3 +149,16 @@ def test_a_files_own_columns_come_through_with_the_scores(run_module, tmp_path):
         "column 6": "spare",
     }
     assert row[2] == "metaphorical"
+
+
+def test_verdicts_in_a_column_of_any_name_are_never_overwritten(run_module, tmp_path):
+    (tmp_path / "in.csv").write_text("word,noun,gold\nbitter,memory,1\n")
+    (tmp_path / "a.txt").write_text("Time devours all.")
+    for command in (["score", "--file", "in.csv"], ["find", "a.txt"]):
+        (out := tmp_path / "out.csv").unlink(missing_ok=True)
+        for _ in range(2):
+            run_module("ssn_jax", *command, "-o", out)
+        heading, row, *_ = out.read_text().splitlines()
+        out.write_text(marked := f"{heading},Anna's view\n{row},yes\n")
+        assert "holds labels" in run_module("ssn_jax", *command, "-o", out, ok=False).stderr
+        assert out.read_text() == marked

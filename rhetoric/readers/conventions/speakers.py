@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from functools import lru_cache
 from itertools import pairwise, zip_longest
 from typing import NamedTuple
 
@@ -34,7 +35,9 @@ _NOT_A_NAME = re.compile(
     r"|(?=.* ).*\b(?:to|is|are|was|we|you|it|not|in|for|be)\b.*",
     re.IGNORECASE,
 )
-_OF_A_PLAY = re.compile(r"^[\W_]*(?:(?:ACT|SCENE) +\w+|Exeunt|Enter [A-Z])", re.MULTILINE)
+_ACT_OR_SCENE = re.compile(r"^[\W_]*(?:(?:ACT|SCENE) +\w+|Exeunt)", re.MULTILINE)
+_ENTERS = re.compile(r"^[\W_]*(?:Enter|Exit) [A-Z]", re.MULTILINE)
+_TALK = re.compile(r"[?!]|\b(?:I|[Mm][ey]|[Yy]our?|[Tt]h(?:ou|ee|y))\b")
 _ENTRANCE = r"(?:Enter|Re-enter|Exit|Exeunt)\b"
 # What comes before a name that a stage direction wrapped on to a new line.
 _IN_DIRECTION = re.compile(rf"(?:\[[^\[\]]*|(?:\A|\n)[ \t_]*{_ENTRANCE}[^.\n\]]*(?:\n[^.\n\]]+)*)\Z")
@@ -85,15 +88,29 @@ def _omissions(text: str, scene: list[_Turn]) -> Iterator[Edit | Place]:
         yield from (Edit(start, end, "\n\n") for start, end in zip(edges[::2], edges[1::2], strict=True))
         yield Place(turn.start, "speaker", turn.name)
     directions = [turn.direction for turn in scene if turn.direction]
+    names = "|".join(re.escape(name) for name in {turn.name for turn in scene})
+    # "ANNA crosses the room." by itself; and within a speech, "(Boris rises.)" or a closing "Exit Boris."
+    unbracketed = re.compile(
+        rf"(?<=\n\n)[ \t_]*(?=[A-Z]{{2}})(?:{names}) (?!and )[a-z](?:.+\n?)+"
+        rf"|\(_?(?=[A-Z])(?i:{names}|he|she|they|aside|to|\w+(?:ing|ly))\b[^()]{{0,300}}\)"
+        r"|(?<=[.!?] )_?Ex(?:it|eunt)\b[^\n.]{0,60}\.?_?(?= *\n)"
+    )
+    reach = scene[0].start, scene[-1].speech + _MAX_SPEECH_CHARS
     directions += [
-        match.span()
-        for match in _DIRECTION.finditer(text, scene[0].start, scene[-1].speech + _MAX_SPEECH_CHARS)
+        match.span() for kind in (_DIRECTION, unbracketed) for match in kind.finditer(text, *reach)
     ]
-    for start, end in directions:
+    for start, end in _outermost(directions):
         yield from (Place(start, "aside", STAGE_DIRECTION), Place(end, "aside", None))
     if len(text) > (limit := scene[-1].speech + _MAX_SPEECH_CHARS):
         end = text.find("\n\n", scene[-1].speech, limit)
         yield Place(end if end > 0 else limit, "speaker", None)
+
+
+def _outermost(spans: list[tuple[int, int]]) -> Iterator[tuple[int, int]]:
+    covered = 0
+    for start, end in sorted(spans, key=lambda span: (span[0], -span[1])):
+        if start >= covered:
+            yield start, (covered := end)
 
 
 def _candidates(text: str) -> Iterator[_Turn]:
@@ -189,15 +206,20 @@ def _is_dialogue(text: str, scene: list[_Turn], style: str) -> bool:
     changes = sum(one.name != other.name for one, other in pairwise(scene))
     if 2 * recurring <= len(scene) or 2 * changes < len(scene):
         return False
-    are_words = all(is_ordinary_word(name.lower()) for name in counts) and not any(
-        turn.margin for turn in scene
-    )
-    are_nouns = style[1].islower() and all(is_english_word(f"{name.lower()}s") for name in counts)
-    if (are_words or are_nouns) and len(scene) < _LEAST_TURNS_OF_WORDS and not _OF_A_PLAY.search(text):
-        return False  # "Problem:" and "Solution:" twice over are headwords as likely as people.
+    is_set_off, is_play = any(turn.margin for turn in scene), _is_play(text)
+    speeches = (text[turn.speech : turn.speech + _NEAR_CHARS].partition("\n\n")[0] for turn in scene)
+    is_talk = 4 * sum(bool(_TALK.search(speech)) for speech in speeches) >= len(scene)
+    are_words = not is_set_off and all(is_ordinary_word(name.lower()) for name in counts)
+    are_nouns = all(is_english_word(f"{name.lower()}s") for name in counts) and not is_set_off
+    if (are_words or are_nouns) and not (is_play or (is_talk and len(scene) >= _LEAST_TURNS_OF_WORDS)):
+        return False  # "Problem:" and "Solution:" are headwords as likely as people.
     if style == "Name.":  # A one-word sentence looks the same, so most paragraphs must have a label.
-        if are_words:
-            return bool(_OF_A_PLAY.search(text))
         paragraphs = len(re.findall(r"\n\s*\n", text[scene[0].start : scene[-1].start]))
-        return len(scene) >= 4 and 2 * len(scene) > paragraphs + 1
+        is_regular = len(scene) >= 4 and 2 * len(scene) > paragraphs + 1
+        return is_play if are_words else is_regular and (is_play or is_set_off or is_talk)
     return True
+
+
+@lru_cache(1)
+def _is_play(text: str) -> bool:
+    return bool(_ACT_OR_SCENE.search(text)) or len(_ENTERS.findall(text)) > 1

@@ -17,14 +17,16 @@ from rhetoric.readers.formats.markup import (
     check_tags,
     text_of,
 )
+from rhetoric.text.dictionary import is_english_word
 
 _UNSHOWN = "title script style noscript template nav math iframe object select button del"
 _ROLES = {
     name: role
     for role, names in {
         Role.SKIP: f"{_UNSHOWN} rt rp desc",
-        Role.BLOCK: "p div section article main header footer blockquote aside figure figcaption address hr "
+        Role.BLOCK: "p div section article main header footer blockquote figure figcaption address hr "
         "ul ol dl li dt dd table tr td th caption center details summary fieldset legend",
+        Role.ASIDE: "aside",
         Role.VERBATIM: "pre xmp listing",
         Role.HEADING: "h1 h2 h3 h4 h5 h6",
     }.items()
@@ -34,14 +36,16 @@ _ROLES = {
 _BY_KIND = {
     kind: role
     for role, kinds in {
-        Role.SKIP: "toc doc-toc navigation landmarks page-list colophon imprint copyright-page "
+        Role.SKIP: "toc doc-toc navigation landmarks page-list "
         "pg-boilerplate mw-editsection running-head tnote transnote",
-        Role.ASIDE: "fn sidenote marginnote footnote doc-footnote endnote doc-endnote",
+        Role.ASIDE: "fn note sidenote marginnote footnote doc-footnote endnote doc-endnote",
         Role.DIRECTION: "z3998:stage-direction stage-direction stagedir direction",
         Role.LINE: "line verse l i0 i1 i2 i3 i4 i6 i8",
     }.items()
     for kind in kinds.split()
 }
+# Only where the markup declares them: as a mere class, "imprint" may be anything.
+_PUBLISHERS = frozenset({"colophon", "doc-colophon", "imprint", "copyright-page"})
 _PAGE_MARKS = frozenset({"pagenum", "pageno", "pagebreak", "doc-pagebreak", "x-ebookmaker-pageno"})
 _OTHER_MARKS = frozenset(
     {
@@ -123,6 +127,10 @@ class HtmlWalker(Walker):
         elif name == "img" and is_initial(letter := _letter_in(element.get("alt", "")), _text_after(element)):
             self.add(letter, element)
             return Role.INITIAL
+        elif name == "img" and _opens_its_block(element) and _is_fragment(element.tail or ""):
+            self.builder.unread.append(
+                f"the picture before {element.tail.split()[0]!r} may be its first letter"
+            )
         elif name in _FRAMES and _DOCUMENT.search(file := element.get("src") or element.get("data", "")):
             self.builder.unread.append(f"its frame {file} was not read; give that file too")
         elif self._is_note_mark(element, name) or (
@@ -144,7 +152,8 @@ class HtmlWalker(Walker):
         # A linked number that stands as a word of its sentence is the author's: "see chapter 3".
         before = parent.text if (previous := element.getprevious()) is None else previous.tail
         is_a_word = label.isdecimal() and re.fullmatch(r"\w\s", (before or "")[-2:])
-        return bool(NOTE_MARK.fullmatch(label)) and not is_a_word
+        is_letter = len(label) == 1 and label.islower() and re.fullmatch(r"\S", (before or "")[-1:])
+        return bool(is_letter or NOTE_MARK.fullmatch(label)) and not is_a_word
 
     def _by_attributes(self, element: Element, name: str, role: Role) -> Role:
         get = element.get
@@ -153,9 +162,12 @@ class HtmlWalker(Walker):
         kinds = f"{get('class', '')} {get('role', '')} {get('epub:type', '')}".lower().split()
         if page := self.pages.get(get("id") or get("name")):
             self.builder.mark("page", page)
-        if _DROPPED.search(f"{kinds} {get('style', '')}") and is_initial(
-            text_of(element), _text_after(element)
-        ):
+        is_dropped = _DROPPED.search(f"{kinds} {get('style', '')}") or (
+            len(element.text or "") == 1
+            and _is_fragment((element.tail or "").lstrip())
+            and _opens_its_block(element)
+        )
+        if is_dropped and is_initial(text_of(element), _text_after(element)):
             self.builder.gap(NEW_PARAGRAPH if role is Role.BLOCK else NO_GAP)
             return Role.INITIAL
         is_page = not _PAGE_MARKS.isdisjoint(kinds)
@@ -164,6 +176,8 @@ class HtmlWalker(Walker):
         ) < _MAX_MARK_CHARS:
             if is_page and (number := _PAGE_NUMBER.search(label or get("title") or get("aria-label") or "")):
                 self.builder.mark("page", int(number[0]) if number[0].isdecimal() else number[0])
+            return Role.SKIP
+        if not _PUBLISHERS.isdisjoint(f"{get('role', '')} {get('epub:type', '')}".split()):
             return Role.SKIP
         if get("hidden") is not None or _HIDDEN.search(get("style", "")):
             return Role.SKIP
@@ -180,6 +194,12 @@ class HtmlWalker(Walker):
 def _letter_in(description: str) -> str:
     """The "W" of "Decorative W"."""
     return description.strip().rpartition(" ")[2]
+
+
+def _is_fragment(text: str) -> bool:
+    """Whether it opens in lower case with something that is no word."""
+    opening = re.match("[a-z]+", text)
+    return opening is not None and not is_english_word(opening[0])
 
 
 def _text_after(element: Element) -> str:

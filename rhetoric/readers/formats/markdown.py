@@ -41,6 +41,7 @@ _ORNAMENT = re.compile(
 )
 # "[Anna]: Hello" has the form of a link's definition, but no address.
 _NO_LINK = re.compile(r"^( {0,3})(?=\[[^\[\]]+\]:[ \t]*(?!<|\S*(?:[/#@]|\.\w))\S)", re.MULTILINE)
+_TABLE = re.compile(r"^([^\n|]*+\|.*)\n( {0,3}(?=.*\|)[|:-][ |:-]*+)\n((?:.+\n?)*)", re.MULTILINE)
 _FENCE = re.compile(r"^ {0,3}(?=```|~~~)", re.MULTILINE)
 _SETTINGS = re.compile(r"^(?:[a-z]|Title|Author|Date|Tags)", re.MULTILINE)
 _KEPT_BRACKET, _NOT_A_FENCE = "\ufdd0", "\ufdd1"  # Unicode sets these aside for a program's own use.
@@ -54,7 +55,7 @@ def extract(text: str, source: str) -> Extract:
     text = _INLINE_NOTE.sub(r'<span class="footnote">\1</span>', text)
     text = _NOTE_MARK.sub("", _NOTE.sub("- ", _ATTRIBUTES.sub("", text)))
     text = _ORNAMENT.sub(rf"\1{_NOT_A_FENCE}", _with_brackets_kept(text))
-    text = _NO_LINK.sub(rf"\1{_NOT_A_FENCE}", text)
+    text = _TABLE.sub(_widened, _NO_LINK.sub(rf"\1{_NOT_A_FENCE}", text))
     if len(fences := list(_FENCE.finditer(text))) % 2:  # One that nothing closes would hide the rest.
         text = text[: fences[-1].start()] + re.sub(r"\A.*", "", text[fences[-1].start() :])
     page = cmarkgfm.markdown_to_html_with_extensions(
@@ -64,6 +65,15 @@ def extract(text: str, source: str) -> Extract:
     builder = Builder()
     _MarkdownWalker(builder, text.split("\n")).walk(parse_html(page, source))
     return builder.finish(title)
+
+
+def _widened(table: re.Match[str]) -> str:
+    """The renderer drops any cell that has no heading above it."""
+    headings, rule, rows = table.groups()
+    spare = max(row.count("|") for row in rows.split("\n")) + 1
+    if rule.count("-") == 0:
+        return table[0]
+    return f"{headings.rstrip().removesuffix('|')}|{' |' * spare}\n{rule.rstrip(' |')}|{'-|' * spare}\n{rows}"
 
 
 def _with_brackets_kept(text: str) -> str:

@@ -17,7 +17,7 @@ from rhetoric.text.locations import STAGE_DIRECTION
 Element = Any
 
 # The number or sign of a note, or of several.
-NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}(?:[,–-] ?\d{1,3})*|[*†‡§]{1,3})[\])]?")
+NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}[a-c]?(?:[,–-] ?\d{1,3})*|[*†‡§]{1,3})[\])]?")
 
 _ENTITY = re.compile(r"&(?!(?:amp|lt|gt|quot|apos);)([^\W\d][\w.:-]*;)")
 _DECLARATIONS = re.compile(r"<!DOCTYPE[^\[>]*(?:\[.*?\]\s*)?>", re.DOTALL)

@@ -18,7 +18,7 @@ from rhetoric.text.locations import Place
 _PARAGRAPH_GAP = 1.35  # times the usual distance between lines
 _SMALL_POINTS = 5  # Less than any line spacing or indent.
 _SMALLER, _LARGER = 0.93, 1.6  # than the type of the body
-_NOTE_OPENING = re.compile(r"(?:\d{1,3}\.?|[*†‡§]+) ?[^\d]")
+_NOTE_OPENING = re.compile(r"(?:\d{1,3}\.?|[*†‡§]+) ?[^\d]|[a-z][.)]? [A-Z]")
 _STOPS = tuple(".!?\"'”’")
 _MAX_UNREADABLE_SHARE = 0.2
 _UNREADABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ue000-\uf8ff\ufffd]")
@@ -128,13 +128,18 @@ def _with_initials(lines: list[_Line]) -> list[_Line]:
 
 
 def _footnote_lines(lines: list[_Line], body_size: float) -> range:
-    """Smaller type at the foot of the page, from a line that opens with a note's mark."""
+    """Smaller type at the foot of the page, from a line that opens with a note's mark.
+
+    Below a sentence that breaks off, all of it is notes: one may run on from the last page.
+    """
     stop = len(lines)
     while stop and not any(map(str.isalpha, lines[stop - 1].text)):  # The page's number.
         stop -= 1
     start = stop
     while start and lines[start - 1].size < _SMALLER * body_size:
         start -= 1
+    if 0 < start < stop and re.search(r"[a-z][-,]?$", lines[start - 1].text):
+        return range(start, stop)
     return range(
         next((at for at in range(max(start, 1), stop) if _NOTE_OPENING.match(lines[at].text)), stop), stop
     )

@@ -15,7 +15,8 @@ import pypdfium2
 # PDFium gives U+FFFE for a hyphen that ends a line, and no line end after it.
 _LINE = re.compile(r"[^\s\ufffe][^\r\n\ufffe]*\ufffe?")
 _LETTER = re.compile(r"[^\W\d_]{2}")
-_NOTE_MARK = re.compile(r"(?<=[^\d])(?:\d{1,3}(?:,\d{1,3})*|[*†‡§])(?!\d)")
+# PDFium ends a line where raised type comes down again, so only a last letter can be a mark.
+_NOTE_MARK = re.compile(r"(?<=[^\d])(?:\d{1,3}(?:,\d{1,3})*|[*†‡§])(?!\d)|(?<=[^\d\s]{3})[a-z](?=\s*$)")
 _SMALLER = 0.85
 
 _Line = tuple[str, float, float, float]
@@ -73,9 +74,9 @@ def _lines(page: Any) -> list[_Line]:
                 if own_size < _SMALLER * word_size and own_base > word_base + word_size / 5:
                     words = words[: mark.start()] + words[mark.end() :]
             words = words.replace("\ufffe", "-").replace("\f", " ").rstrip()
-            # PDFium ends a line where raised type comes down again.
             if runs_on and abs(base - lines[-1][2]) < size / 3 and left > lines[-1][1]:
-                lines[-1] = (f"{lines[-1][0]} {words}", *lines[-1][1:])
+                gap = "" if words.startswith(tuple(".,;:!?")) else " "
+                lines[-1] = (lines[-1][0] + gap + words, *lines[-1][1:])
             else:
                 lines.append((words, left, base if letter else bottom, size))
             runs_on = len(words) < len(match[0].rstrip())

@@ -8,7 +8,8 @@ import pysubs2
 from rhetoric.errors import UserError
 from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, Builder, Extract
 
-_TIMES = re.compile(r"^ *(?:\d+:)?\d+:\d+[.,]\d+ +-->.*\n?", re.MULTILINE)
+_TIMES = re.compile(r"^ *(?:\d+:)?\d+:\d+(?:[.,]\d+)? +-->.*\n?", re.MULTILINE)
+_WHOLE_SECONDS = re.compile(r"(?<=:\d\d)(?= |$)")
 _VOICE = re.compile(r"<v(?:\.[^\s>]*)? +([^<>\n]+)>")
 _TAG = re.compile(
     r"</?(?:[biu]|ruby|rt|v|c(?:\.[\w.-]+)?|(?:font|lang)(?: [^<>]*)?|[\d:.]+)>|\{\\[^{}]*\}", re.IGNORECASE
@@ -20,7 +21,7 @@ def extract(text: str, source: str) -> Extract:
     """The library reads the times. Shown the speech, it would drop whatever is in brackets."""
     text = re.sub(r"\r*\n|\r", "\n", text)
     is_vtt, timed = text.lstrip().startswith("WEBVTT"), list(_TIMES.finditer(text))
-    bare = "".join(f"{times[0].strip()}\nspeech\n\n" for times in timed)
+    bare = "".join(f"{_WHOLE_SECONDS.sub('.000', times[0].strip())}\nspeech\n\n" for times in timed)
     cues = pysubs2.SSAFile.from_string(bare, format_="vtt" if is_vtt else "srt")
     if not timed or len(cues) != len(timed):
         raise UserError(f"{source}: no subtitles with sound times in it; if it is plain text, name it .txt")

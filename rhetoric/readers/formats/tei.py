@@ -4,7 +4,7 @@ import re
 from collections import Counter
 
 from rhetoric.readers.conventions.headings import KIND_OF_DIVISION
-from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, SPACE, Builder, Extract, Heading
+from rhetoric.readers.extract import NEW_LINE, NEW_PARAGRAPH, SPACE, Builder, Extract, Heading, is_initial
 from rhetoric.readers.formats.markup import NOTE_MARK, Element, Role, Walker, local_name, parse_xml, text_of
 
 _XML_ID = "{http://www.w3.org/XML/1998/namespace}id"
@@ -39,6 +39,7 @@ _DATES = (
     "{*}teiHeader//{*}sourceDesc/{*}bibl/{*}date",
 )
 _RAISED = re.compile(r"\bsup", re.IGNORECASE)
+_INITIAL = re.compile("drop|init", re.IGNORECASE)
 _NESTED_KINDS = ("part", "chapter", "section", "act", "scene")
 
 
@@ -105,6 +106,9 @@ class _TeiWalker(Walker):
         is_pointer = name == "ref" and get("target") and NOTE_MARK.fullmatch(text_of(element))
         if is_pointer or (is_raised and self.is_raised_mark(text_of(element))):
             return Role.SKIP
+        is_large = name in ("hi", "seg", "c") and _INITIAL.search(" ".join(element.values()))
+        if is_large and is_initial(text_of(element), element.tail or ""):
+            return Role.INITIAL
         if _is_division(element, name):
             if get("type", "").lower() in _NOT_WRITTEN_BY_AUTHOR:
                 return Role.SKIP

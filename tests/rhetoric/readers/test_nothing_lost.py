@@ -11,6 +11,7 @@ from rhetoric.errors import UserError
 from rhetoric.readers import document_from_bytes, read_document
 from rhetoric.readers.sources import list_sources
 from rhetoric.text.locations import describe_location
+from rhetoric.text.quoting import quotation
 
 FIGURE = "We work to rest and rest to work."
 TEI = '<TEI xmlns="http://www.tei-c.org/ns/1.0"><text><body>{}</body></text></TEI>'
@@ -36,6 +37,8 @@ def cited(document, words="We work"):
         ("a.txt", "Problem: the mill.\n\nSolution: rest.\n\nProblem: the race.\n\nSolution: work."),
         ("a.txt", "BEAUTY: A truth.\n\nLOVE: A war.\n\nWORK: A rest."),
         ("a.txt", "Rain. It had not stopped.\n\nMud. It lay there.\n\nRain. It came in.\n\nMud. It stuck."),
+        ("a.txt", "London. It had not stopped.\n\nParis. The sun lay there.\n\n" * 4 + "So."),
+        ("a.txt", "PEACE. We want it.\n\nBREAD. We need it.\n\n" * 2 + "So."),
         ("a.txt", "First: the mill.\n\nSecondly: the race.\n\nFirst: the wheel.\n\nSecondly: the stone."),
     ],
 )
@@ -180,3 +183,83 @@ def test_a_style_derived_from_a_heading_is_a_heading():
         book.add_paragraph(text)
     book.save(file := io.BytesIO())
     assert cited(read(file.getvalue(), "a.docx")) == "The Thaw, paragraph 1"
+
+
+def test_directions_without_brackets_have_no_speaker():
+    play = (
+        "ACT I\n\nANNA. Go. (Boris rises.) Go on.\n\nBORIS. I go. Exit Boris.\n\nANNA crosses the room.\n\n"
+    )
+    document = read(play + "ANNA. Stay (if you can).\n\nBORIS. No.")
+    found = [document.normal[start:end] for start, end in document.directions.T]
+    assert found == ["(Boris rises.)", "Exit Boris.", "ANNA crosses the room."]
+
+
+@pytest.mark.parametrize(
+    ("name", "page"),
+    [
+        ("a.html", '<p>We work to rest <span class="note">A note.</span> and rest to work.</p>'),
+        (
+            "a.html",
+            '<div>We work<a href="#n">a</a> to rest<aside>So.</aside> and rest<sup>1a</sup> to work.</div>',
+        ),
+        ("a.html", '<div class="imprint"><p><b class="big">W</b>\nork to rest and rest to work.</p></div>'),
+        ("a.xml", TEI.format('<p><hi rend="dropcap">W</hi>\ne work to rest and rest to work.</p>')),
+        ("a.md", f"| |\n|--|\n| | {FIGURE} |"),
+        ("a.srt", f"1\n00:00:01 --> 00:00:02\n{FIGURE}\n"),
+    ],
+)
+def test_notes_initials_and_times_leave_the_sentence_whole(name, page):
+    assert read(page, name).normal.removeprefix("We ").lower().startswith(FIGURE.removeprefix("We "))
+
+
+def test_a_lettered_note_that_runs_over_a_page_stays_out_of_the_sentence():
+    canvas = Canvas(pdf := io.BytesIO())
+    pages = [("We work", " to rest", "a The bridge was rebuilt"), ("and rest", "", "after the flood.")]
+    for opening, rest, note in pages:
+        text = canvas.beginText(50, 700)
+        text.textLines("It was a long day at the mill and\nnobody had much to say of it but")
+        text.textOut(opening if rest else "")
+        for size, rise, piece in [(7, 5, "a"), (12, 0, rest)] * bool(rest):
+            text.setFont("Helvetica", size)
+            text.setRise(rise)
+            text.textOut(piece)
+        canvas.drawText(text)
+        canvas.setFont("Helvetica", 8)
+        canvas.drawString(50, 60, note)
+        canvas.showPage()
+    canvas.drawString(50, 700, "that we rest to work.")
+    canvas.save()
+    normal = read(pdf.getvalue(), "a.pdf").normal
+    assert "We work to rest" in normal and "of it but that we rest to work." in normal
+    assert normal.index("bridge") > normal.index("rest to work") < normal.index("flood")
+
+
+PROSE = "It was a long day at the mill, and nobody had much to say."
+
+
+@pytest.mark.parametrize(
+    ("parts", "citation"),
+    [
+        ([PROSE, "\n\n\nOf Mills", PROSE, "\n\n\nOf Rest and Work"], "Of Rest and Work"),
+        ([PROSE, "\n\n\nTHE MILL", "\n\n\nSpring", PROSE, "\n\n\nThe Flood"], "THE MILL, The Flood"),
+        ([PROSE, "\n\n\nTHE MILL", "\n\n\nSpring", PROSE, "\n\n\nTHE FORGE"], "THE FORGE"),
+        (
+            ["Book the First", "\n\n\nI. Spring", PROSE, "\n\n\nII. The Flood"],
+            "Book the First, II. The Flood",
+        ),
+        ([PROSE, "\n\n\nII", "Of the Flood"], "II. Of the Flood"),
+        ([PROSE, "* * * * *", "ON A MILL.[12]", "ARGUMENT."], "ON A MILL"),
+        (
+            ["CHAPTER 1.", PROSE, "CHAPTER 2.", f"BOOK I. (Wheels) The\n{PROSE}\n{PROSE}", "CHAPTER 3."],
+            "CHAPTER 3",
+        ),
+    ],
+)
+def test_titles_are_found_by_the_space_round_them(parts, citation):
+    assert cited(read("\n\n".join([*parts, FIGURE]))).rpartition(", file line")[0] == citation
+
+
+def test_numbers_of_verses_are_neither_counted_nor_quoted():
+    document = read("\n\n".join(f"1:{verse} We work," for verse in range(1, 9)))
+    assert document.word_count == 16
+    assert quotation(document, (0, 26), (4, 25), "") == "We work, We work,"

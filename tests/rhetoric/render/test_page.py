@@ -1,7 +1,7 @@
 """The review page in a real browser."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import pytest
 from playwright.sync_api import expect
@@ -59,13 +59,13 @@ class Capitals:
 
 
 @pytest.fixture
-def show(browser, tmp_path, monkeypatch):
+def show(context, tmp_path, monkeypatch):
     """Search the works and open their page. No page may raise an error or ask for any other file."""
     monkeypatch.setenv("RHETORIC_CACHE", str(tmp_path / "cache"))
     for name, lines in LINES.items():
         (tmp_path / name).write_text("\n\n".join(lines), encoding="utf-8")
     (tmp_path / "play.xml").write_text(PLAY, encoding="utf-8")
-    context, faults = browser.new_context(), []
+    faults = []
 
     def show(name="page.html", works=LINES, **options):
         path = tmp_path / name
@@ -83,7 +83,6 @@ def show(browser, tmp_path, monkeypatch):
 
     show.context = context
     yield show
-    context.close()
     assert faults == []
 
 
@@ -95,11 +94,26 @@ def ranks_on(page):
     return page.locator("article:visible .rank b").all_inner_texts()
 
 
+WATCH_SAVING = """() => {
+  const create = URL.createObjectURL;
+  URL.createObjectURL = (blob) => create(window.savedBlob = blob);
+  HTMLAnchorElement.prototype.click = function () { window.savedName = this.download; };
+}"""
+
+
 def save(page, path):
-    with page.expect_download() as download:
+    if page.context.browser.browser_type.name == "chromium":
+        with page.expect_download() as download:
+            page.keyboard.press("s")
+        download.value.save_as(path)
+        save.name = download.value.suggested_filename
+    else:  # Firefox's driver reports no downloads.
+        page.evaluate(WATCH_SAVING)
         page.keyboard.press("s")
-    download.value.save_as(path)
-    save.name = download.value.suggested_filename
+        path.write_bytes(
+            bytes(page.evaluate("async () => [...new Uint8Array(await savedBlob.arrayBuffer())]"))
+        )
+        save.name = page.evaluate("savedName")
     return read_labels(path, [Capitals.figure], notes=True)
 
 
@@ -273,7 +287,7 @@ def test_a_browser_that_keeps_nothing_says_so(show, tmp_path):
 def test_phone_and_print(show):
     page = show()
     page.set_viewport_size({"width": 320, "height": 640})
-    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    assert page.evaluate("document.documentElement.scrollWidth") <= 320
     page.locator("#hit-1 [value=true]").click()
     assert page.locator("#hit-1 [value=true]").bounding_box()["height"] >= 40
     page.emulate_media(media="print")
@@ -346,3 +360,14 @@ def test_a_long_list_is_drawn_a_page_at_a_time(show, tmp_path):
     assert labels_on(page)[98:101] == ["", "true", ""] and ranks_on(page)[0] == "101"
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     assert page.locator("article").count() == 250
+
+
+def test_a_saved_file_reads_the_same_after_libreoffice_has_saved_it_again(show, libreoffice, tmp_path):
+    (page := show()).keyboard.type("tfbn=so; “odd”\n")
+    saved = save(page, tmp_path / "labels.csv")
+    workbook = libreoffice(
+        tmp_path / "labels.csv", "xlsx", "--infilter=CSV:44,34,76"
+    )  # UTF-8, as its dialog offers
+    for path in (workbook, libreoffice(workbook, "csv:Text - txt - csv (StarCalc):59,34,1")):  # Windows-1252
+        again = read_labels(path, [Capitals.figure], notes=True)
+        assert [replace(label, file=saved[0].file) for label in again] == saved and len(saved) == 3

@@ -102,3 +102,9 @@ def test_a_word_is_found_in_its_sentence_by_lemma_or_index_and_the_rest_reported
     )
     assert [pair.span for pair in read_labelled_pairs(path)] == [(3, 8), (21, 26), (3, 9), None]
     assert "1 sentences do not show their word" in capsys.readouterr().err
+
+
+def test_a_first_row_that_alone_has_capitals_is_not_scored_as_a_pair(tmp_path):
+    (path := tmp_path / "a.csv").write_text("Quality,Bearer\nbitter,memory\nsweet,tea\n")
+    with pytest.raises(UserError, match="line 1: this may be a header"):
+        read_pairs(path)
