@@ -8,7 +8,7 @@ from rhetoric.hits import Hit, make_hit
 from rhetoric.text.document import Document
 from rhetoric.text.normalising import DIVIDER
 
-_SHORT_BYTES, _BUNDLE_BYTES = 40_000, 400_000
+_SHORT_BYTES, _BUNDLE_BYTES = 40_000, 4_000_000
 
 
 def in_bundles(sizes: Mapping[str, int]) -> list[list[str]]:

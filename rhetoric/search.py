@@ -2,6 +2,7 @@
 
 import json
 import threading
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from itertools import chain
@@ -115,7 +116,9 @@ def _summed_up(search: Search, work: _Read, found: Sequence[list[Hit]]) -> Searc
         [hit for hit in hits if hit.score >= one.threshold]
         for one, hits in zip(search.detectors, found, strict=True)
     ]
-    counts = tally(document, facts, chain(*all_counted) if search.by else (), search.by)
+    counts = (
+        tally(document, facts, chain(*all_counted), search.by) if search.by else Tally(Counter(), Counter())
+    )
     fields = {*filter(facts.get, facts), *filter(whole.places, PLACES)}
     everywhere = anchored if document is whole else anchor_labels(labels or [], whole)[0]
     searched = Searched(source, [], [], [one.label for one in everywhere], unread, counts, fields)

@@ -57,6 +57,7 @@ def main() -> None:
         rows.append({"run": "again", **run(module, works, cores, cache)})
         # The same words, as thousands of short texts and as one.
         paragraphs = "\n\n".join(work.read_text("utf-8") for work in works[:12]).split("\n\n")
+        paragraphs = [paragraph for paragraph in paragraphs if any(map(str.isalpha, paragraph))]
         (short := Path(folder, "short")).mkdir()
         for at, part in enumerate(np.array_split(np.array(paragraphs, object), SHORT_TEXTS)):
             (short / f"{at}.txt").write_text("\n\n".join(part), "utf-8")
