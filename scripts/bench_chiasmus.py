@@ -191,7 +191,7 @@ def main() -> None:
     if unknown := set(parts) - set(PARTS):
         parser.error(f"no part {unknown.pop()}; the parts are {', '.join(PARTS)}")
     with tempfile.TemporaryDirectory() as folder:
-        run_find("compiling the scorer", Path(folder), SPEECH)
+        run_find("warming up", Path(folder), SPEECH)
         for part in parts:
             print(format_table(PARTS[part](Path(folder)), digits=2), end="\n\n", flush=True)
 

@@ -2,8 +2,8 @@
 
     python scripts/bench_training.py --torch-python PATH_TO_A_PYTHON_WITH_TORCH
 
-Both sides get the same vectors, split, batch size, optimiser and stopping rule, and all the cores. Each is
-timed as a whole process, start-up included, with downloads and caches in place.
+Both sides get the same vectors, split, batch size, optimiser and stopping rule, and a thread on each core.
+Each is timed as a whole process, start-up included, with downloads and caches in place.
 """
 
 import argparse
@@ -63,6 +63,14 @@ def main() -> None:
                 "F1": read_results(folder)[0]["f1"],
             }
             rows.append({"system": experiment, "program": "ssn_jax", **measured, "one-epoch run": start_up})
+            timed(*shortest, f"training.vmap={args.seeds}")
+            vmapped = train_command(experiment, folder, f"seeds={args.seeds}", f"training.vmap={args.seeds}")
+            seconds, memory, _ = timed(*vmapped)
+            measured |= {"seconds": seconds, "MB": memory, "F1": read_results(folder)[0]["f1"]}
+            ratio = seconds / ours[experiment]
+            rows.append(
+                {"system": experiment, "program": "ssn_jax, vmapped", **measured, "times ours": ratio}
+            )
         for experiment, form in BASELINES:
             export(experiment, form == "dense", folder / "inputs.npz")
             baseline = Path(__file__).with_name("torch_baseline.py")

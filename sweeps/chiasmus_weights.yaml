@@ -15,7 +15,7 @@ parameters:
   weights.shared_ratio: {min: 0.0, max: 30.0}
 command:
   - ${env}
-  - python
+  - ${interpreter}
   - -m
   - chiasmus.tune
   - wandb.enabled=true

@@ -10,7 +10,7 @@ parameters:
   network.hidden_size: {values: [10, 25, 50, 100]}
 command:
   - ${env}
-  - python
+  - ${interpreter}
   - -m
   - ssn_jax.train
   - +exp=tsv_skipgram

@@ -15,7 +15,7 @@ parameters:
   training.batch_size: {values: [16, 32, 64]}
 command:
   - ${env}
-  - python
+  - ${interpreter}
   - -m
   - ssn_jax.train
   - +exp=tsv_skipgram

@@ -129,6 +129,13 @@ def _check_destination(path: Path, inputs: Iterable[str | Path | None]) -> None:
         or (path.exists() and not os.access(path, os.W_OK))
     ):
         raise UserError(f"{path}: cannot be written there; give -o another place")
+    try:
+        if path.exists():
+            path.open("r+b").close()
+    except PermissionError:  # On Windows, while a spreadsheet has it open.
+        raise UserError(
+            f"{path}: another program is using it; close it there, or give -o another name"
+        ) from None
 
 
 def _check_no_labels(path: Path, copied: Collection[Cell]) -> None:

@@ -351,7 +351,7 @@ config = sweeps.SweepConfig(yaml.safe_load(open(sys.argv[1])))
 commands, parts = [], create_sweep_command(config["command"])
 for run in sweeps.next_runs(config, [], validate=True, n=int(sys.argv[2])):
     sent = json.loads(json.dumps(run.config, default=lambda value: value.item()))
-    arguments = create_sweep_command_args({"args": sent}) | {"env": ["/usr/bin/env"]}
+    arguments = create_sweep_command_args({"args": sent}) | {"env": [], "interpreter": [sys.executable]}
     macros = {"${" + name + "}": value for name, value in arguments.items()}
     commands.append([word for part in parts for word in macros.get(part, [part])])
 print(json.dumps(commands))
@@ -394,8 +394,7 @@ def test_the_hydra_grid_is_the_wandb_grid():
 
 def test_an_agents_command_logs_to_wandb_offline(tmp_path):
     (command,) = agent_commands(SWEEPS / "layer_sizes.yaml", 1)
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    env = {**os.environ, "WANDB_MODE": "offline", "WANDB_DATA_DIR": str(tmp_path), "PATH": path}
+    env = {**os.environ, "WANDB_MODE": "offline", "WANDB_DATA_DIR": str(tmp_path)}
     subprocess.run(command, cwd=tmp_path, env=env, check=True)
     (run_dir,) = (tmp_path / "outputs/tsv_skipgram").iterdir()
     (log,) = run_dir.glob("wandb/offline-run-*/*.wandb")
