@@ -25,7 +25,7 @@ learn:
   paper_scale: 0.15
   # The last four are too rare in the labels to be learned from nothing.
   paper_prior:
-    {role_taken_over: 5, roles_exchanged: 5, in_direction: -25, tag_question: -20, mirrored_pronoun: 20, weightier_inside: -25}
+    {role_taken_over: 5, roles_exchanged: 5, in_direction: -60, tag_question: -20, mirrored_pronoun: 20, weightier_inside: -25}
   # The first two are replaced by the two above, which cannot exceed 1 and so spare parsing. The others did
   # not help in cross-validation, and need a 310 MB download.
   leave_out: [same_dep_b_a2, same_dep_a_b2, relatedness, rarity]

@@ -1,6 +1,7 @@
 # @package _global_
 # MOH by 10-fold cross-validation, leak-free, from the pair alone: the network never sees a sentence.
-# python -m ssn_jax.train +exp=moh_best    (scores and times: docs/metaphor-best.md)
+# python -m ssn_jax.train +exp=moh_best
+# Expect: F1 83.0 (docs/metaphor-best.md). On two cores: 70 s once the phrases are encoded.
 name: moh_best
 views: [phrase+concreteness+relation]
 data: {name: moh, extra: [model_labelled, tsv], repeat: 4, balance: true}

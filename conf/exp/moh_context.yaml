@@ -1,7 +1,8 @@
 # @package _global_
 # moh_best, with the verb in its sentence against the verb alone. Extra pairs, which have no sentence, are
 # read in a short clause.
-# python -m ssn_jax.train +exp=moh_context    (scores and times: docs/metaphor-best.md)
+# python -m ssn_jax.train +exp=moh_context
+# Expect: F1 85.4 (docs/metaphor-best.md). On two cores: 70 s once the sentences are encoded.
 name: moh_context
 views: [phrase+context+concreteness+relation]
 data: {name: moh, extra: [model_labelled, tsv], balance: true}

@@ -1,6 +1,7 @@
 # @package _global_
 # What moves the score on MOH. In every fold the test pairs are put away and a training block stands in.
-# python -m ssn_jax.train +exp=moh_diagnosis    (scores and times: docs/metaphor-results.md)
+# python -m ssn_jax.train +exp=moh_diagnosis
+# Expect: `paper` has F1 73.2 (docs/metaphor-results.md). On two cores: 20 s.
 name: moh_diagnosis
 seeds: 10
 data: {name: moh, tuning: true}

@@ -2,7 +2,8 @@
 # The model in the package: five networks over word vectors, concreteness and the relation, averaged and
 # calibrated. Copy the run's model.npz to ssn_jax/resources/ to ship it. VUA only measures it and sets
 # the threshold of `find`.
-# python -m ssn_jax.train +exp=shipped    (scores and times: docs/model-card.md)
+# python -m ssn_jax.train +exp=shipped
+# Expect: F1 96.0 on TSV (docs/model-card.md). On two cores: 45 s.
 name: shipped
 task: ship
 seeds: 5

@@ -1,7 +1,8 @@
 # @package _global_
 # The tagger in the package: MiniLM-L6, taught by the large tagger. Copy the run's tagger.onnx to
 # ssn_jax/resources/ to ship it. About 30 minutes on two cores, after the teacher's 40.
-# python -m ssn_jax.train +exp=shipped_tagger    (scores: docs/tagger.md)
+# python -m ssn_jax.train +exp=shipped_tagger
+# Expect: F1 68.1 on VUA-20 (docs/tagger.md).
 name: shipped_tagger
 task: tagger
 seeds: 1

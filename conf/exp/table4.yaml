@@ -1,6 +1,7 @@
 # @package _global_
 # Rei et al. 2017, Table 4: every system on MOH, by 10-fold cross-validation.
-# python -m ssn_jax.train +exp=table4    (scores and times: docs/metaphor-results.md)
+# python -m ssn_jax.train +exp=table4
+# Expect: F1 from 66.7 (cosine) to 74.6 (squared loss) (docs/metaphor-results.md). On two cores: 85 s.
 defaults:
   - /exp/moh_cosine@systems.moh_cosine
   - /exp/moh_ffn_skipgram@systems.moh_ffn_skipgram

@@ -1,7 +1,8 @@
 # @package _global_
 # TSV's test set, leak-free: one network over the words read together, their vectors and their concreteness,
 # trained on adjective and verb pairs. The first run encodes 20,000 phrases with two encoders.
-# python -m ssn_jax.train +exp=tsv_best    (scores and times: docs/metaphor-best.md)
+# python -m ssn_jax.train +exp=tsv_best
+# Expect: F1 96.0 (docs/metaphor-best.md). On two cores: under 5 minutes once the phrases are encoded.
 name: tsv_best
 views: [phrase+skipgram+concreteness+relation]
 data: {name: tsv, extra: [model_labelled, moh, gutierrez], repeat: 4}

@@ -1,7 +1,8 @@
 # @package _global_
 # The large tagger: roberta-base, fine-tuned on VUA and our labels of live metaphors. About 40 minutes on two
 # cores; a stopped run goes on from its last checkpoint.
-# python -m ssn_jax.train +exp=vua_tagger    (scores: docs/tagger.md)
+# python -m ssn_jax.train +exp=vua_tagger
+# Expect: F1 71.0 on VUA-20 (docs/tagger.md).
 name: vua_tagger
 task: tagger
 seeds: 1

@@ -49,12 +49,14 @@ def describe_location(location: Location, title: str | None = None) -> str:
         if {"paragraph", "time", "page"} & location.keys()
         else set()
     )
-    left_out |= {kind for kind in DIVISIONS if kind != "poem" and location.get(kind) == location.get("poem")}
+    act, scene = (_bare(str(location.get(kind, ""))) for kind in ("act", "scene"))
+    left_out |= {"act"} if " " in act and scene.startswith(f"{act} ") else set()  # "Actus primus. Scaena 2"
     parts = [title] if title else []
     for kind in LOCATION_KINDS:
         if kind in location and kind not in left_out:
-            part = _describe(kind, str(location[kind]), location)
-            if _bare(part) not in map(_bare, parts):
+            is_poem = kind in DIVISIONS and location[kind] == location.get("poem")
+            part = _describe("poem" if is_poem else kind, str(location[kind]), location)
+            if kind == "speaker" or _bare(part) not in map(_bare, parts):
                 parts.append(part)
     return ", ".join(parts)
 
@@ -67,6 +69,8 @@ def _describe(kind: str, name: str, location: Location) -> str:
             return f"p. {name}"
         case "verse":
             return name if re.search(r"\d[.:]\d", name) else f"line {name}"
+        case "act" | "scene" if re.match(r"\[?\d", name):
+            return f"{kind} {name.rstrip('.')}"
         case "line":
             return f"file line {name}"
         case "paragraph":

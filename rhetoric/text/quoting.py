@@ -10,7 +10,8 @@ from rhetoric.text.normalising import DIVIDING_MARK
 _WHOLE_CHARS, _SIDE_CHARS = 260, 90
 _PAUSE = re.compile(r"[,;:.?!]\W*\s(?=\S)|-- ")
 _PARAGRAPH = re.compile(r"\n\n")
-_QUOTE = re.compile(r"[“”]|\"(?P<opens>(?<![^\s(\[—]\")(?=\S))?")
+_OTHER_END = dict(zip('“”‘’"', '”“’‘"', strict=True))
+_QUOTE = re.compile(r"[“”]|(?<!\w)‘(?![Tt](?:is|was)\b)|(?<=\S)’(?!\w)|\"(?P<opens>(?<![^\s(\[—]\")(?=\S))?")
 
 
 def quotation(document: Document, passage: Span, figure: Span, text: str) -> str:
@@ -49,7 +50,9 @@ def _near(normal: str, passage: Span, figure: Span) -> Span:
         pause = _PAUSE.search(normal, first - _SIDE_CHARS, first + 1)
         start = pause.end() if pause else normal.find(" ", first - _SIDE_CHARS, first) + 1 or first
     if end > last + _SIDE_CHARS:
-        pauses = [pause.start() for pause in _PAUSE.finditer(normal, last, last + _SIDE_CHARS)]
+        pauses = [
+            pause.start() for pause in _PAUSE.finditer(normal, last + _SIDE_CHARS // 3, last + _SIDE_CHARS)
+        ]
         end = pauses[-1] if pauses else max(normal.rfind(" ", last, last + _SIDE_CHARS), last)
     return start, end
 
@@ -58,10 +61,10 @@ def _balanced(text: str) -> str:
     """With a mark for each quotation that opened before the passage or closes after it."""
     before, open_marks = "", []
     for mark in _QUOTE.finditer(text):
-        if mark["opens"] is not None or mark[0] == "“":
-            open_marks.append("”" if mark[0] == "“" else '"')
-        elif open_marks:
+        if mark["opens"] is not None or mark[0] in "“‘":
+            open_marks.append(_OTHER_END[mark[0]])
+        elif open_marks and (mark[0] == "’") == (open_marks[-1] == "’"):
             open_marks.pop()
-        else:
-            before += "“" if mark[0] == "”" else '"'
+        elif mark[0] != "’" or text[mark.start() - 1] in ",.;!?":  # After a letter it may be an apostrophe.
+            before = _OTHER_END[mark[0]] + before
     return before + text + "".join(reversed(open_marks))

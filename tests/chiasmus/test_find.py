@@ -174,3 +174,31 @@ def test_the_spacy_component_finds_what_the_command_finds(tmp_path):
         word.text for hit in hits for word in hit.words
     ]
     assert len(nlp("").spans["chiasmus"]) == 0
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ("He liv'd to love, and lov'd to live.", "liv'd love lov'd live"),
+        ("Thou giuest to take, and tak'st to giue.", "giuest take tak'st giue"),
+        ("I spent money, and now does money spend me.", "spent money money spend"),
+        (
+            "The mill is old,\nThe tide takes back the shore, the shore the tide,\nAnd all is cold.",
+            "tide shore shore tide",
+        ),
+        ("Loose the rope there! Thou wilt not, wilt thou? Pull harder.", None),
+        (
+            "ACT I\n\nANNA. Go. [She sees him, he sees her.]\n\nBORIS. No.\n\nANNA. So.\n\nBORIS. Ay.",
+            None,
+        ),
+    ],
+)
+def test_what_is_counted_in_verse_and_drama(text, words):
+    assert [words_of(hit) for hit in chiasmus.find_in_text(text, top=None)] == [words] * bool(words)
+
+
+def test_an_elided_word_scores_as_if_spelt_out():
+    elided, spelt = (
+        chiasmus.find_in_text(f"He {one} to love, and loved to live.")[0] for one in ("liv'd", "lived")
+    )
+    assert elided.score == pytest.approx(spelt.score, abs=1.5)  # The parser sees the spelling.

@@ -265,3 +265,16 @@ def test_a_stopped_run_leaves_no_process_and_resumes(shell, stop):
     shell.log.unlink()
     assert len(shell.records("books", "--workers", "1")) == 4
     assert [work for _, work in shell.searched()] == ["books/c.txt"]
+
+
+def test_finding_and_scoring_need_no_jax():
+    # JAX is not installed on Intel Macs, and elsewhere would double the time of a short search.
+    script = """
+import sys
+sys.modules["jax"] = None
+import rhetoric, ssn_jax
+text = "We work to rest and rest to work. She swallowed her pride."
+assert rhetoric.find_in_text(text) and ssn_jax.find_in_text(text, model="pairs")
+assert ssn_jax.score("bitter memory")
+"""
+    subprocess.run([sys.executable, "-c", script], check=True)

@@ -26,7 +26,7 @@ from rhetoric.text.normalising import letters_of
 from rhetoric.text.rewriting import Edit, rewrite
 
 # Editions of verse print every fifth line's number in the margin.
-_MARGIN_NUMBER = re.compile(r"[05](?=[^\S\n]*+\n)")
+_MARGIN_NUMBER = re.compile(r"[05](?=[^\S\n]*+(?:\n|\Z))")
 _IN_MARGIN = re.compile(r"(?<=[^\d\s])(?: {3,}|\t+)\d{1,5}\Z")
 _UNEXPANDED_ENTITY = re.compile(r"&[^\W\d][\w.:-]{1,40};")
 _MIN_MARGIN_NUMBERS = 2
@@ -74,6 +74,9 @@ def finish(extract: Extract, source: str) -> Document:
         if "verse" in named or scripture
         else verse.find_stanzas(spoken, spoken_paragraphs, extract.line_breaks)
     )
+    titles = {heading.end for heading in extract.headings}
+    stanzas = {index: lines for index, lines in stanzas.items() if spoken_paragraphs[index].end not in titles}
+    numbering = verse.numbering(spoken, spoken_paragraphs, stanzas, is_scripture=bool(scripture))
     headings = []
     if named.isdisjoint(KIND_OF_DIVISION.values()) and not scripture:
         headings = _headings(extract, text, paragraphs, labels)
@@ -95,6 +98,11 @@ def finish(extract: Extract, source: str) -> Document:
     places = _without_title(places, title)
     if stanzas:
         places += verse.verse_places(spoken, spoken_paragraphs, stanzas, places, printed)
+        if not any(place.kind == "section" and place.name for place in places):
+            # A number on a line of its own opens a section of its poem, and the count of lines goes on.
+            places += [
+                Place(at, "section", text[at:end].strip()) for at, end in numbering if "\n" in text[at:end]
+            ]
     if extract.cites_paragraphs:
         places += _paragraph_numbers(paragraphs, headings)
     omitted = _merged(found)
@@ -107,7 +115,7 @@ def finish(extract: Extract, source: str) -> Document:
         line_breaks=extract.line_breaks
         if "verse" in named
         else [line for index in sorted(stanzas) for line in stanzas[index]],
-        numbering=verse.numbering(spoken, spoken_paragraphs, stanzas, is_scripture=bool(scripture)),
+        numbering=numbering,
         facts=extract.facts,
         unread=unread,
     )

@@ -13,7 +13,7 @@ KIND_OF_DIVISION = {
     "volume": "volume",
     **dict.fromkeys(("book", "part"), "part"),
     **dict.fromkeys(("chapter", "canto", "letter", "stave", "sonnet", "psalm", "lecture"), "chapter"),
-    **dict.fromkeys(("epistle", "satire", "eclogue", "elegy"), "chapter"),
+    **dict.fromkeys(("epistle", "satire", "eclogue", "elegy", "dialogue"), "chapter"),
     "section": "section",
     "act": "act",
     "scene": "scene",
@@ -118,6 +118,10 @@ def heading_places(headings: list[Heading]) -> Iterator[Place]:
             kind = KIND_OF_DIVISION.get(ordinal[1].lower(), "volume")
         elif heading.level:
             kind = ("part", "chapter", "section")[1 + min(max(heading.level - chapter_level, -1), 1)]
+            if following and kinds[index + 1] == "part" and following.level > heading.level:
+                kind, work = "work", heading  # One poem of a collection, with books of its own.
+            elif work and heading.level <= work.level:
+                work, ended = None, ("work", "part")
         elif is_named(name):
             if work and work is not headings[index - 1] and heading.prominence >= work.prominence:
                 work, ended = None, ("work",)

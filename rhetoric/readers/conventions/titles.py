@@ -71,6 +71,8 @@ def _numbered_heading(text: str, start: int, end: int) -> Heading | None:
     name = lines[0]
     if scene := SCENE_OF_ACT.match(text, numbered.end(), end):
         name = text[start : scene.end()]
+    elif len(lines) == 2 and len(lines[1]) < MAX_TITLE_CHARS / 2 and lines[1].lstrip()[:1].islower():
+        return Heading(start, end, " ".join(text[start:end].split()), 0)  # Its name was wrapped.
     elif (len(lines) == 2 and len(lines[1].strip()) < MAX_TITLE_CHARS and _is_a_name(lines[1])) or (
         len(lines) > 2 and name.rstrip().endswith(_UNFINISHED) and lines[1].isupper()
     ):

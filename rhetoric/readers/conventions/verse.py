@@ -19,8 +19,10 @@ _LINE = re.compile(r"([^\S\n]*)(\S.*)")
 _OPENS_WITH_CAPITAL = re.compile(r"[\W_]*(?:[A-Z]|[’'][a-z])")
 _ENDS_SENTENCE = re.compile(r"""[.?!]["'’”)]*\Z""")
 _NUMBER = re.compile(r"\W*(?:\d+|[IVXLC]+)\W*")
+_STANZA_NUMBER = re.compile(r"\d{1,3} +(?=\W?[A-Z])")
 _SCRIPTURE = re.compile(r"(?:\d{1,2}:)?0*(\d{1,3}):0*(\d{1,3})\s")
 _MAX_LINE_CHARS, _MAX_TITLE_CHARS = 110, 70
+_MOST_DOUBTFUL = 8
 _WRAPPING_SLACK = 8
 # Lines are numbered in a division if this much of it is verse. Editions of plays count the prose too.
 _VERSE_SHARE, _VERSE_SHARE_IN_PLAYS = 0.6, 0.95
@@ -28,31 +30,48 @@ _VERSE_SHARE, _VERSE_SHARE_IN_PLAYS = 0.6, 0.95
 
 def find_stanzas(text: str, paragraphs: Sequence[Paragraph], marked: Sequence[int]) -> Stanzas:
     """`marked` are the line breaks that the markup shows. Without any, a paragraph's layout decides."""
-    stanzas = {}
-    for index, (start, end, _) in enumerate(paragraphs):
+    stanzas, doubtful = {}, {}
+    for index, (start, end, blank_lines) in enumerate(paragraphs):
         if own := marked[bisect_left(marked, start) : bisect_left(marked, end)]:
             lines = sorted({start, *own})
             if end - start < _MAX_LINE_CHARS * len(lines):
                 stanzas[index] = lines
-        elif text.find("\n", start, end) > 0 and (lines := _lines_by_layout(text, start, end)):
+            continue
+        lines, is_clear = (
+            _lines_by_layout(text, start, end) if text.find("\n", start, end) > 0 else ([start], False)
+        )
+        if is_clear:
             stanzas[index] = lines
-    # A line by itself between stanzas is one of them, unless it is set apart as a title is.
-    for index, (start, end, blank_lines) in enumerate(paragraphs):
-        words = text[start:end] if index - 1 in stanzas and index not in stanzas and blank_lines < 2 else ""
-        if (
-            0 < len(words) < _MAX_LINE_CHARS
-            and index + 1 in stanzas
-            and " " in words
-            and not words.isupper()
-            and words[0] not in "[(_*"
-        ):
-            stanzas[index] = [start]
+        elif len(lines) > 1 or (lines and blank_lines < 2 and _may_be_line(text[start:end])):
+            doubtful[index] = lines
+    # What could be either is verse if it lies between stanzas, or opens or closes a poem.
+    for _, group in groupby(enumerate(doubtful), lambda pair: pair[1] - pair[0]):
+        run = [index for _, index in group]
+        first, last = run[0], run[-1]
+        beside = first - 1 in stanzas, last + 1 in stanzas
+        opens = paragraphs[first - 1].blank_lines_before > 1 and len(doubtful[first]) > 1
+        closes = paragraphs[min(last + 1, len(paragraphs) - 1)].blank_lines_before > 2
+        if len(run) <= _MOST_DOUBTFUL and (all(beside) or (opens and beside[1]) or (beside[0] and closes)):
+            stanzas |= {index: doubtful[index] for index in run}
     # One break in a whole text is no evidence of verse.
     return stanzas if sum(len(lines) - 1 for lines in stanzas.values()) > 1 else {}
 
 
-def _lines_by_layout(text: str, start: int, end: int) -> list[int]:
-    """In verse a line opens with a capital, or follows one that had room for its first word."""
+def _may_be_line(words: str) -> bool:
+    """And not a title or a direction."""
+    return (
+        len(words) < _MAX_LINE_CHARS * (1 + words.count("\n"))
+        and " " in words
+        and not words.isupper()
+        and words[0] not in "[_*"
+    )
+
+
+def _lines_by_layout(text: str, start: int, end: int) -> tuple[list[int], bool]:
+    """Where its lines would begin, if it could be verse, and whether it clearly is.
+
+    In verse a line opens with a capital, or follows one that had room for its first word.
+    """
     found = list(_LINE.finditer(text, text.rfind("\n", 0, start) + 1, end))
     lines = [line[2].rstrip() for line in found]
     width = max(len(line[1]) + len(words) for line, words in zip(found, lines, strict=True))
@@ -71,19 +90,13 @@ def _lines_by_layout(text: str, start: int, end: int) -> list[int]:
         is_chosen = (has_room or bool(_OPENS_WITH_CAPITAL.match(words))) and not words.startswith("[")
         chosen, wrapped = chosen + is_chosen, wrapped + (not is_chosen)
         if wrapped > 2 + len(found) // 5:
-            return []
-    sentences = sum(bool(_ENDS_SENTENCE.search(words)) for words in lines)
-    if (
-        width > _MAX_LINE_CHARS
-        or not chosen
-        or 4 * wrapped > chosen
-        or (sentences == len(lines) and len(lines) > 2)
-    ):
-        return []
+            return [], False
+    if width > _MAX_LINE_CHARS or 4 * wrapped > chosen or (chosen == 1 and text[start:end].isupper()):
+        return [], False
+    is_list = len(lines) > 2 and all(_ENDS_SENTENCE.search(words) for words in lines)
     # Two lines of prose may well have a name at the start of the second.
-    if chosen == 1 and ((len(lines[0]) > 58 and len(lines) == 2) or text[start:end].isupper()):
-        return []
-    return starts[1:] if _NUMBER.fullmatch(lines[0]) else starts
+    is_clear = bool(chosen) and not is_list and not (len(lines) == 2 and len(lines[0]) > 58)
+    return starts[1:] if _NUMBER.fullmatch(lines[0]) else starts, is_clear
 
 
 def poem_titles(
@@ -115,11 +128,12 @@ def poem_titles(
 def numbering(
     text: str, paragraphs: Sequence[Paragraph], stanzas: Stanzas, *, is_scripture: bool
 ) -> list[Span]:
-    """The numbers that open verses of scripture, and those that stand on a stanza's first line."""
+    """The numbers that open verses of scripture, and those that open stanzas."""
     if is_scripture:
         return [match.span() for start, _, _ in paragraphs if (match := _SCRIPTURE.match(text, start))]
     above = ((paragraphs[index].start, stanzas[index][0]) for index in sorted(stanzas))
-    return [span for span in above if _NUMBER.fullmatch(text, *span)]
+    inline = [match.span() for lines in stanzas.values() if (match := _STANZA_NUMBER.match(text, lines[0]))]
+    return sorted([*(span for span in above if _NUMBER.fullmatch(text, *span)), *inline * (len(inline) > 2)])
 
 
 def verse_places(
@@ -164,21 +178,32 @@ def verse_places(
         is_verse = share >= (_VERSE_SHARE_IN_PLAYS if is_play else _VERSE_SHARE) or bisect_left(
             margins, start
         ) < bisect_left(margins, end)
-        heading, count = opened[start], 0
+        heading = opened[start]
         is_poem = (
             is_verse and heading.kind in ("chapter", "section") and not NUMBERED.match(str(heading.name))
         )
         yield Place(start, "poem", heading.name if is_poem else None)
-        for index in verse if is_verse else ():
-            for line, following in pairwise([*stanzas[index], paragraphs[index].end + _MAX_LINE_CHARS // 2]):
-                numbers = margins[
-                    bisect_left(margins, line) : bisect_left(
-                        margins, min(following, text.find("\n", line) % len(text) + 1)
-                    )
-                ]
-                count = printed[numbers[0]] if numbers else count + 1
-                yield Place(line, "verse", count)
-            yield Place(paragraphs[index].end, "verse", None)
+        if is_verse:
+            yield from _counted(
+                text, [(stanzas[index], paragraphs[index].end) for index in verse], printed, margins
+            )
+
+
+def _counted(
+    text: str, stanzas: Sequence[tuple[list[int], int]], printed: Mapping[int, int], margins: Sequence[int]
+) -> Iterator[Place]:
+    """One poem's lines, counted on and back from the printed numbers. So a motto above it has none."""
+    numbers: dict[int, int | None] = {}
+    for lines, end in stanzas:
+        for line, following in pairwise([*lines, end + _MAX_LINE_CHARS // 2]):
+            stop = min(following, text.find("\n", line) % len(text) + 1)
+            own = margins[bisect_left(margins, line) : bisect_left(margins, stop)]
+            numbers[line] = printed[own[0]] if own else None
+    count = min(next((number - at for at, number in enumerate(numbers.values(), 1) if number), 0), 0)
+    for line, number in numbers.items():
+        count = number or count + 1
+        yield Place(line, "verse", count if count > 0 else None)
+    yield from (Place(end, "verse", None) for _, end in stanzas)
 
 
 def _is_aside(asides: Sequence[tuple[int, bool]], offset: int) -> bool:

@@ -171,7 +171,11 @@ class _TeiWalker(Walker):
         who, label = speech.get("who", "").replace("#", "").split(), _label(speech.find("{*}speaker"))
         if len(who) == 1 and label:
             self._called.setdefault(who[0], label)
-        names = [self._names.get(one) or self._called.get(one) or one for one in who]
+        # Some casts give a part's id again as its name.
+        names = [
+            name if (name := self._names.get(one)) and name != one else self._called.get(one, one)
+            for one in who
+        ]
         return (" and ".join(names) if len(names) <= 2 or not label else label) or None
 
     def _is_rejected_reading(self, element: Element, name: str) -> bool:
@@ -189,7 +193,8 @@ class _TeiWalker(Walker):
         """Its kind is its type if that is known, and else the next kind down from the division around it."""
         type_name, number = element.get("type", "").lower(), element.get("n", "")
         head = _reading_text(element.find("{*}head"))
-        self._verse = 0
+        if not any(local_name(outer) in ("floatingtext", "sp") for outer in element.iterancestors()):
+            self._verse = 0  # A letter or a song within a scene goes on with its count.
         self.builder.mark("verse", None)
         if not self._has_typed_divisions:  # Then their headings and depths say what they are, as in HTML.
             self._open_kinds.append(None)

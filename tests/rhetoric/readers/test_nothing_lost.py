@@ -10,6 +10,7 @@ from reportlab.pdfgen.canvas import Canvas
 from rhetoric.errors import UserError
 from rhetoric.readers import document_from_bytes, read_document
 from rhetoric.readers.sources import list_sources
+from rhetoric.text.document import Document
 from rhetoric.text.locations import describe_location
 from rhetoric.text.quoting import quotation
 
@@ -263,3 +264,60 @@ def test_numbers_of_verses_are_neither_counted_nor_quoted():
     document = read("\n\n".join(f"1:{verse} We work," for verse in range(1, 9)))
     assert document.word_count == 16
     assert quotation(document, (0, 26), (4, 25), "") == "We work, We work,"
+
+
+STANZA = "The wheel went round,\nThe race ran down,\nAnd all was ground,"
+LONG_LINES = "The miller sat beside the door and watched the water go by,\nAnd nobody came."
+
+
+@pytest.mark.parametrize(
+    ("name", "text", "citation"),
+    [
+        ("a.txt", f"{STANZA}\n\n{LONG_LINES}\n\nSo it went.\n\n{STANZA}\nWe work", "line 10"),
+        (
+            "a.txt",
+            f"A motto,\nIn two lines.\n\n{STANZA}\nWe work,\nAnd rest,     5\n{STANZA}\nSo,\nSo.     10",
+            "line 4",
+        ),
+        (
+            "a.txt",
+            f"{PROSE}\n\n\n\nThe Mill\n\n1\n{STANZA}\n\n2\n{STANZA}\nWe work",
+            "The Mill, section 2, line 7",
+        ),
+        (
+            "a.html",
+            "<h2>Poems</h2><p>a<br>b<br>c</p><h2>On Mills</h2><p>We work<br>and rest</p>",
+            "On Mills, line 1",
+        ),
+        (
+            "a.html",
+            "<h2>Odes</h2><p>a</p><h2>Mills</h2><h3>Book I</h3><p>We work</p>",
+            "Mills, Book I, file line 1",
+        ),
+        (
+            "a.xml",
+            TEI.format(
+                "<sp><l>a</l><floatingText><body><div><l>b</l></div></body></floatingText><l>We work</l></sp>"
+            ),
+            "line 3",
+        ),
+    ],
+)
+def test_lines_are_counted_as_an_edition_counts_them(name, text, citation):
+    assert cited(read(text, name)) == citation
+
+
+def test_a_speaker_is_named_though_the_play_is_named_for_her():
+    assert describe_location({"speaker": "Anna", "verse": 3}, "Anna") == "Anna, Anna, line 3"
+
+
+@pytest.mark.parametrize(
+    ("text", "quoted"),
+    [
+        ("‘Go, he’s late.", "‘Go, he’s late.’"),
+        ("Late!’ she said.", "‘Late!’ she said."),
+        ("The boys’ mill.",) * 2,
+    ],
+)
+def test_single_quotation_marks_are_balanced(text, quoted):
+    assert quotation(Document.from_text(text), (0, len(text)), (0, 3), text) == quoted

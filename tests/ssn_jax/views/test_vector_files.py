@@ -1,4 +1,9 @@
 import gzip
+import os
+import subprocess
+import sys
+import time
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -86,3 +91,23 @@ def test_blocks_parsed_by_several_processes_keep_their_order_and_their_errors(re
     monkeypatch.setattr(vector_files, "_BLOCK_WORDS", 5000)
     with pytest.raises(UserError, match="cut short"):
         read(gzip.compress(TEXT.encode() * 20_000)[:-12])
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it reads /proc")
+def test_a_process_that_is_killed_while_it_reads_leaves_no_workers_and_no_files(tmp_path):
+    row = " ".join(["0.25"] * 300)
+    (tmp_path / "large.vec").write_text("".join(f"w{at} {row}\n" for at in range(60_000)))
+    script = (
+        "import pathlib, ssn_jax.views.vector_files as files; files.read_vectors(pathlib.Path('large.vec'))"
+    )
+    env = {**os.environ, "RHETORIC_CACHE": str(tmp_path / "cache"), "PYTHONWARNINGS": "ignore"}
+    with subprocess.Popen(
+        [sys.executable, "-c", script], cwd=tmp_path, env=env, stdout=subprocess.PIPE
+    ) as reader:
+        children = Path(f"/proc/{reader.pid}/task/{reader.pid}/children")
+        while len(children.read_text().split()) < 3:  # Two that track resources, and a worker.
+            assert reader.poll() is None
+            time.sleep(0.02)
+        reader.kill()
+        reader.communicate(timeout=20)  # The pipe closes only when every child has ended.
+    assert [path for path in (tmp_path / "cache").rglob("*") if path.is_file()] == []

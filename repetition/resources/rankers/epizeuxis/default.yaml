@@ -1,36 +1,36 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
 match: spelling
-threshold: -0.69
+threshold: -0.79
 weights:
-  base: -2.0317
-  three_parts: 0.4277
-  distance: 0.0578
-  across_sentences: -1.8426
-  across_paragraphs: -2.3869
-  across_quotes: -1.4965
-  across_lines: -2.2067
-  exclaimed: 1.3347
-  names: -0.4781
-  in_verse: 0.9299
-  rare_words: -0.0124
-  common_here: -0.0732
-  two_words: -0.1671
-  more_words: -0.0108
-  full_word: 0.3266
-  bare_article: -0.672
-  bare_pronoun: -1.2807
-  bare_conjunction: -0.3115
-  bare_preposition: -0.259
-  bare_auxiliary: -0.2199
-  formula: -0.1028
-  emphatic: -0.1294
-  surprise: -0.1868
-  parted: 2.0137
-  opens_phrase: 1.0208
-  attributive: 1.6286
-  ends_phrase: 0.9428
-  hinge: -1.21
-  interrupted: 0.1147
-  intensifier: 1.1405
-  series: -0.457
+  base: -2.0391
+  three_parts: 0.4282
+  distance: 0.0692
+  across_sentences: -1.8279
+  across_paragraphs: -2.3608
+  across_quotes: -1.4933
+  across_lines: -2.2625
+  exclaimed: 1.3174
+  names: -0.4731
+  in_verse: 0.9575
+  rare_words: -0.0139
+  common_here: -0.0698
+  two_words: -0.1774
+  more_words: 0.0067
+  full_word: 0.3249
+  bare_article: -0.6693
+  bare_pronoun: -1.2958
+  bare_conjunction: -0.3106
+  bare_preposition: -0.2655
+  bare_auxiliary: -0.2219
+  formula: -0.1021
+  emphatic: -0.1424
+  surprise: -0.1936
+  parted: 2.0077
+  opens_phrase: 1.0166
+  attributive: 1.616
+  ends_phrase: 0.9611
+  hinge: -1.18
+  interrupted: 0.1078
+  intensifier: 1.1319
+  series: -0.4737

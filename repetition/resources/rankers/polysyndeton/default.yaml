@@ -1,31 +1,31 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
 match: spelling
-threshold: -1.11
+threshold: -1.07
 weights:
-  base: -2.4482
-  three_parts: 1.8519
-  more_parts: 0.8524
-  distance: -0.9997
-  uneven: -0.0963
-  across_sentences: 0.6067
-  across_paragraphs: -0.5629
-  across_quotes: -0.0152
-  across_lines: -0.1587
-  exclaimed: 0.6067
-  in_verse: 0.3001
-  rare_words: 0.3984
-  common_here: 0.0771
-  single_words: 0.3691
-  parallel: 0.6611
-  same_opening: 1.3354
-  after_pauses: 1.1158
-  mixed: -1.4329
-  commas_between: -2.3017
-  across_clauses: -0.9517
-  alternatives: 0.4469
-  denials: 0.4018
-  correlative: -1.8087
-  pronouns: -0.8118
-  close_series: 1.189
-  tight_three: 0.4426
+  base: -2.4542
+  three_parts: 1.8544
+  more_parts: 0.851
+  distance: -0.9992
+  uneven: -0.0973
+  across_sentences: 0.5882
+  across_paragraphs: -0.5515
+  across_quotes: -0.0059
+  across_lines: -0.133
+  exclaimed: 0.5882
+  in_verse: 0.3018
+  rare_words: 0.3976
+  common_here: 0.0779
+  single_words: 0.3721
+  parallel: 0.6658
+  same_opening: 1.3341
+  after_pauses: 1.1129
+  mixed: -1.4376
+  commas_between: -2.3079
+  across_clauses: -0.9495
+  alternatives: 0.4451
+  denials: 0.3986
+  correlative: -1.8033
+  pronouns: -0.8087
+  close_series: 1.1835
+  tight_three: 0.4397
