@@ -1,6 +1,6 @@
 # @package _global_
 # The default ranker beside the paper's: python -m chiasmus.evaluate +exp=best_europarl
-# 12 s on two cores once the corpus is parsed. Row `default`: ap_judged 91.0, ap_strict 68.1.
+# 12 s on two cores once the corpus is parsed. Row `default`: ap_strict 70.1, ap_judged 95.9.
 name: best_europarl
 corpus: europarl_test
 systems: [paper, default]
