@@ -21,8 +21,6 @@ from ssn_jax.tagger.evaluation import marked_scores
 from ssn_jax.tagger.model import Tagger, load_tagger, tagger_file
 from ssn_jax.views.contextual import in_sentence
 
-_NOUNLESS_VIEWS = {"word", "context"}
-
 
 def evaluate(model: str, sets: Sequence[str], kind: str | None, folder: Path) -> list[Row]:
     """A row for each set. Its examples go to predictions/NAME.csv in the folder."""
@@ -60,8 +58,7 @@ def _vua20() -> list[Pair]:
 
 
 def _scored(model: Model, pairs: Sequence[Pair], name: str) -> np.ndarray:
-    views = {part.strip() for view in model.settings.views for part in view.split("+")}
-    if not views <= _NOUNLESS_VIEWS and not all(pair.noun for pair in pairs):
+    if model.settings.needs_nouns and not all(pair.noun for pair in pairs):
         raise UserError(f"{name}: its words have no nouns, which this model needs; try --model default")
     return model.score(pairs)
 

@@ -31,11 +31,12 @@ def main(argv: Sequence[str] | None = None) -> None:
     args = parser.parse_args(argv)
     with friendly_errors():
         from rhetoric.render.records import format_table, printable
-        from rhetoric.runs.results import write_results, write_tables
+        from rhetoric.runs.results import require_own_folder, write_results, write_tables
         from rhetoric.system.storage import staged_folder
         from ssn_jax.assessment import evaluate
 
         folder = args.output or Path("outputs", "evaluate", f"{datetime.now():%Y-%m-%d_%H-%M-%S_%f}")
+        require_own_folder(folder)
         with staged_folder(folder, last="results.json") as staging:
             rows = evaluate(args.model, args.data, args.kind, staging)
             write_tables(staging, {"table": rows})

@@ -48,5 +48,6 @@ def _family(word: str) -> str:
     # Here, so that `metaphor --help` does not wait for the word lists.
     from rhetoric.text.dictionary import american_spelling
     from rhetoric.text.stems import stem
+    from ssn_jax.data.inflection import word_form
 
-    return stem(american_spelling(word.lower()))
+    return stem(american_spelling(word_form(word, "object")))

@@ -24,7 +24,7 @@ def main() -> None:
     args = parser.parse_args()
     with friendly_errors():
         from rhetoric.render.records import format_table
-        from rhetoric.runs.results import write_tables
+        from rhetoric.runs.results import require_own_folder, write_tables
         from rhetoric.system.storage import staged_folder
         from ssn_jax.analysis.comparison import compare
         from ssn_jax.analysis.runs import find_entries
@@ -33,6 +33,7 @@ def main() -> None:
         for run_dir in unfinished:
             print(f"{run_dir}: left out, as it did not finish", file=sys.stderr)
         folder = args.output or Path("outputs", "report", f"{datetime.now():%Y-%m-%d_%H-%M-%S_%f}")
+        require_own_folder(folder)
         if len({entry.test_set for entry in entries}) > 1:
             print("Only systems with the same test pairs are tested against each other.", file=sys.stderr)
         with staged_folder(folder) as staging:

@@ -139,6 +139,10 @@ class SystemSettings:
         one_view = self.network.kind != "cosine" or len(self.views) == 1
         require(one_view, "views", self.views, "a single view for the cosine baseline")
 
+    @property
+    def needs_nouns(self) -> bool:
+        return any(part.strip() not in ("word", "context") for view in self.views for part in view.split("+"))
+
 
 def settings_from_dict(saved: dict[str, Any]) -> SystemSettings:
     """Undo `dataclasses.asdict`, without the cost of importing Hydra."""

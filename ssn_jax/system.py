@@ -101,6 +101,11 @@ def run_system(
     patched in Python is not the source on disk.
     """
     split = split or load_split(settings.data)
+    has_nouns = [any(split.pairs[at].noun for at in split.pooled(part)) for part in ("dev", "test")]
+    if settings.needs_nouns and has_nouns[0] != has_nouns[1]:
+        raise UserError(
+            f"{settings.name}: one of its sets has no nouns, which its views need; try views=[word]"
+        )
     words_without_vectors(settings, split)
     fitted = fit_views(settings)
     inputs, labels = encode(settings, fitted, split.pairs), split.labels
@@ -165,6 +170,11 @@ def _train_all(
     done: dict[int, Trained] = {}
     best: list[tuple[float, int, Arrays]] = []
     for place, trained in progress(finished, len(jobs)) if progress else finished:
+        if not np.isfinite(trained.test_scores).all():
+            raise UserError(
+                f"{settings.name}: training diverged, and its scores are not numbers; "
+                "lower training.learning_rate, or check training.options"
+            )
         # Only the best weights are kept: all 250 of a cross-validated fusion would take a gigabyte.
         weights = flatten_dict(trained.params, sep="/")
         best = sorted([*best, (-max(trained.dev_f1_curve), place, weights)])[: settings.training.keep_models]

@@ -4,6 +4,8 @@
 # the threshold of `find`.
 # python -m ssn_jax.train +exp=shipped
 # Expect: F1 96.0 on TSV (docs/model-card.md). On two cores: 45 s.
+defaults:
+  - override /loss: squared
 name: shipped
 task: ship
 seeds: 5
@@ -13,7 +15,6 @@ vectors: {dimensions: null}
 network: {gate: false, mapping_size: 200}
 training:
   batch_size: 64
-  margin: 0.0
   dropout: 0.25
   smoothing: 0.998
   min_epochs: 12

@@ -9,9 +9,10 @@ defaults:
   - /exp/moh_skipgram@systems.moh_skipgram
   - /exp/moh_attribute@systems.moh_attribute
   - /exp/moh_fusion@systems.moh_fusion
-  - /exp/moh_skipgram_squared@systems.moh_skipgram_squared
   - _self_
 
 name: table4
+systems:
+  moh_skipgram_squared: {data: {name: moh}, training: {margin: 0.0}}
 other_authors:
   - {name: Shutova et al. 2016 multimodal, precision: 65.0, recall: 87.0, f1: 75.0}

@@ -41,7 +41,12 @@ def _column(rows: Sequence[Record], name: str) -> list[str]:
     cells = [_escaped(_readable(text) if name in _NAMES else text) for text in texts]
     scores = {at: float(found[0]) for at, text in enumerate(texts) if (found := _NUMBER.match(text))}
     for at, row in enumerate(rows):
-        if name in _SCORES and len(scores) > 1 and scores.get(at) == max(scores.values()):
+        rivals = (
+            [score for other, score in scores.items() if rows[other].get("Test set") == row.get("Test set")]
+            if name in _SCORES
+            else []
+        )
+        if len(rivals) > 1 and scores.get(at) == max(rivals):
             cells[at] = _NUMBER.sub(r"\\textbf{\g<0>}", cells[at], count=1)
         if spread := row.get(name + _SPREAD):
             cells[at] += rf" $\pm$ {_shown(spread)}"

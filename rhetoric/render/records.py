@@ -59,4 +59,9 @@ def _as_text_cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     text = printable(value)
-    return f"'{text}" if text.lstrip(" ").startswith(("=", "+", "-", "@", "\t")) else text
+    is_formula = text.lstrip(" ").startswith(("=", "+", "-", "@", "\t"))
+    return (
+        f"'{text}"
+        if is_formula and not re.fullmatch(r"[-+][0-9]*[.,]?[0-9]+(?:[eE][-+]?[0-9]+)?", text)
+        else text
+    )

@@ -22,7 +22,7 @@ from omegaconf.errors import ConfigKeyError, OmegaConfBaseException
 
 from rhetoric.errors import UserError, friendly_errors
 from rhetoric.runs import tracking
-from rhetoric.runs.results import Row, write_json, write_results, write_tables
+from rhetoric.runs.results import Row, require_own_folder, write_json, write_results, write_tables
 from rhetoric.system.downloads import take_input_checksums
 from rhetoric.system.fingerprint import code_record
 from rhetoric.system.storage import CONF_DIR, staged_folder, write_text
@@ -57,7 +57,7 @@ def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome])
         own = HydraConfig.get()
         try:
             with nullcontext() if own.mode == RunMode.MULTIRUN else friendly_errors():
-                _record(run, config, Path(own.runtime.output_dir))
+                _record(run, config, Path(own.runtime.output_dir), config_name)
         except UserError as error:
             # Hydra goes on with the other jobs, and raises the first one's error at the end.
             print(f"failed: {' '.join(own.overrides.task)}: {error}", file=sys.stderr)
@@ -75,7 +75,10 @@ def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome])
             raise _hydra_error(error) from error
 
 
-def _record(run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_dir: Path) -> None:
+def _record(
+    run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_dir: Path, command: str
+) -> None:
+    require_own_folder(run_dir, command)
     wandb = checked(tracking.WandbSettings, config.wandb)
     try:
         resolved = cast(dict[str, Any], OmegaConf.to_container(config, resolve=True))
@@ -89,6 +92,7 @@ def _record(run: Callable[[DictConfig, Path], Outcome], config: DictConfig, run_
             versions = {name: metadata.version(name) for name in _RECORDED_PACKAGES}
             provenance = {
                 "format": 1,
+                "command": command,
                 "code": code_record(),
                 "versions": {"python": platform.python_version(), **versions},
                 "data_sha256": take_input_checksums(),

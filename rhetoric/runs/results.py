@@ -23,6 +23,18 @@ def read_results(run_dir: Path) -> list[Row]:
     return read_versioned(run_dir / "results.json", FORMAT)["rows"]
 
 
+def require_own_folder(folder: Path, command: str | None = None) -> None:
+    """A run replaces only a run of its own command, so that scores never take the place of their model."""
+    record = folder / "provenance.json"
+    if record.is_file() and (
+        not command or read_versioned(record, FORMAT).get("command", command) != command
+    ):
+        raise UserError(
+            f"{folder}: holds another command's run, which would be lost; name a new folder, "
+            f"such as {folder / 'scores'}"
+        )
+
+
 def write_json(path: Path, content: object) -> None:
     # NumPy's scalars and arrays both have `tolist`.
     write_text(path, json.dumps(content, indent=1, default=lambda value: value.tolist()) + "\n")

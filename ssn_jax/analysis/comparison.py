@@ -13,8 +13,8 @@ from ssn_jax.analysis.runs import Entry, varying_settings
 from ssn_jax.analysis.statistics import Estimate, holm, seed_interval
 
 
-def _interval(low: float | None, high: float | None) -> str | None:
-    return None if low is None else f"{low:.1f} to {high:.1f}"
+def _interval(low: float | None, high: float | None, least: float = 0) -> str | None:
+    return None if low is None or high is None else f"{max(low, least):.1f} to {min(high, 100):.1f}"
 
 
 def compare(entries: Sequence[Entry], baseline: str | None, folder: Path) -> dict[str, list[Row]]:
@@ -26,6 +26,9 @@ def compare(entries: Sequence[Entry], baseline: str | None, folder: Path) -> dic
         for entry in entries
     }
     tables = {"systems": [_summary(entry, estimates[entry]) for entry in entries]}
+    if len(test_sets := list(dict.fromkeys(entry.test_set for entry in entries))) > 1:
+        for entry, row in zip(entries, tables["systems"], strict=True):
+            row["Test set"] = test_sets.index(entry.test_set) + 1
     if differences := _differences(estimates, baseline):
         tables["differences"] = differences
     _plot_seeds(estimates, folder / "systems.png")
@@ -46,7 +49,7 @@ def _summary(entry: Entry, estimate: Estimate) -> Row:
         "P": row["precision"],
         "R": row["recall"],
         "F1": row["f1"],
-        "F1 s.d.": row["f1_std"],
+        "F1 s.d.": row["f1_std"] if row["seeds"] > 1 else None,
         "95% over seeds": _interval(*seed_interval(entry.predictions.metrics["f1"])),
         "95% over seeds and pairs": _interval(*estimate.interval()),
     }
@@ -62,14 +65,14 @@ def _differences(estimates: dict[Entry, Estimate], baseline: str | None) -> list
         if (reference := references[entry.test_set]) is not entry:
             gap = estimates[entry] - estimates[reference]
             row: Row = {"System": entry.name, "Against": reference.name, "F1 difference": gap.mean}
-            row |= {"95% interval": _interval(*gap.interval()), "p": None, "p (Holm)": None}
+            row |= {"95% interval": _interval(*gap.interval(), least=-100), "p": None, "p (Holm)": None}
             rows.append(row := row | {"Differs": "not tested: needs 2 seeds"})
             tested += [(row, gap.p())] if gap.is_testable else []
     for (row, p), adjusted in zip(tested, holm([p for _, p in tested]), strict=True):
         row |= {
             "p": f"{p:.4f}",
             "p (Holm)": f"{adjusted:.4f}",
-            "Differs": "yes" if adjusted < 0.05 else "not shown",
+            "Differs": "yes" if adjusted < 0.05 else "no evidence",
         }
     return rows
 

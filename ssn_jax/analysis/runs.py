@@ -11,10 +11,21 @@ import yaml
 
 from rhetoric.errors import UserError
 from rhetoric.runs.results import Row, read_results
+from rhetoric.system.storage import CONF_DIR
 from ssn_jax.analysis.predictions import Predictions, load_predictions
 
 # Settings that do not change what a system does.
-_COSMETIC = ("name", "reuse", "wandb", "published", "other_authors", "systems", "task", "tagger")
+_COSMETIC = (
+    "name",
+    "reuse",
+    "wandb",
+    "published",
+    "other_authors",
+    "systems",
+    "task",
+    "tagger",
+    "training.vmap",
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -76,7 +87,7 @@ def _entries(run_dir: Path) -> Iterator[Entry]:
 def _flat(config: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     flat: dict[str, Any] = {}
     for key, value in config.items():
-        if prefix or key not in _COSMETIC:
+        if f"{prefix}{key}" not in _COSMETIC:
             flat |= _flat(value, f"{prefix}{key}.") if isinstance(value, dict) else {f"{prefix}{key}": value}
     return flat
 
@@ -92,6 +103,19 @@ def _in_phrase_order(predictions: Predictions) -> Predictions:
     return replace(predictions, phrases=phrases, labels=labels, scores=scores)
 
 
+def _implied(entry: Entry, keys: Sequence[str]) -> set[str]:
+    """The settings that came with an optimiser, schedule or loss that its name shows."""
+    implied = set()
+    for group in ("optimiser", "schedule", "loss"):
+        path = CONF_DIR / group / f"{entry.settings.get(own := f'training.{group}')}.yaml"
+        if own in keys and path.is_file():
+            preset = _flat(yaml.safe_load(path.read_bytes()))
+            implied |= {
+                key for key, value in preset.items() if key != own and entry.settings.get(key) == value
+            }
+    return implied
+
+
 def _named_apart(entries: list[Entry]) -> list[Entry]:
     """Add to a repeated name the settings that differ, and then, if that is not enough, its folder."""
     named = []
@@ -100,6 +124,7 @@ def _named_apart(entries: list[Entry]) -> list[Entry]:
         differences = [
             f"{key.removeprefix('network.').removeprefix('training.')}={entry.settings.get(key)}"
             for key in keys
+            if key in entry.settings and key not in _implied(entry, keys)
         ]
         named.append(replace(entry, name=" ".join([entry.name, *differences])))
     counts = Counter(entry.name for entry in named)

@@ -28,6 +28,8 @@ _COLUMNS = {
     "words": ("words",),
     "source": ("source",),
 }
+# In what `metaphor score` wrote, "label" is the model's verdict. It is read only if the user gave no other.
+_OF_SCORES = _COLUMNS | {"label": ("given_label", *_COLUMNS["label"][1:]), "score": (), "unknown": ()}
 _LABELS = {
     **dict.fromkeys(
         ("y", "yes", "true", "m", "met", "metaphor", "metaphorical", "metaphoric", "figurative"), 1
@@ -195,8 +197,9 @@ def _span(word: str, sentence: str | None, index: str) -> tuple[int, int] | None
 
 
 def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[tuple[int, Cells, Cells]]:
-    header = find_header(rows, _COLUMNS, required=("word", "noun")) or find_header(
-        rows, _COLUMNS, required=("phrase",)
+    columns = _OF_SCORES if find_header(rows, _OF_SCORES, required=("score", "unknown")) else _COLUMNS
+    header = find_header(rows, columns, required=("word", "noun")) or find_header(
+        rows, columns, required=("phrase",)
     )
     # "head word" or "second phrase" in a list is a pair, not a header.
     if header and not _is_data(rows, header.line, len(header.columns)):
@@ -242,7 +245,8 @@ def _records(path: Path | str, rows: Sequence[Row], labelled: bool) -> Iterator[
 def _with_others(header: Header, rows: Sequence[Row]) -> Iterator[tuple[int, Cells, Cells]]:
     """A column with no heading, or the same as an earlier one, is named by its number."""
     headings = next(row.cells for row in rows if row.line == header.line)
-    used = {header.columns.get(name) for name in ("word", "noun", "subject", "phrase", "relation")}
+    pair = ("word", "noun") if {"word", "noun"} <= header.columns.keys() else ("phrase",)
+    used = {header.columns.get(name) for name in (*pair, "subject", "relation")}
     width = max(len(row.cells) for row in (*header.rows, Row(0, headings)))
     names = [*headings, *[""] * (width - len(headings))]
     columns = {

@@ -190,5 +190,6 @@ def _require_both_classes(split: Split, source: str) -> None:
             if len(set(labels[part])) < 2 or not len(fold.test):
                 raise UserError(
                     f"{source}: the {name} part ({len(part)} pairs) needs pairs of both classes, "
-                    "and some must be left to test on; add pairs, or change data.dev_size or data.train_size"
+                    "and some must be left to test on; add pairs, or change data.dev_size or "
+                    "data.train_size. No pair of data.dev_file or data.test_file is trained on"
                 )

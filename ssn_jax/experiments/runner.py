@@ -17,7 +17,7 @@ from ssn_jax.analysis.predictions import save_examples, save_predictions
 from ssn_jax.data.datasets import load_split
 from ssn_jax.data.splits import Split
 from ssn_jax.model import MODEL_FILE, save_model
-from ssn_jax.network.recipes import optimiser_of
+from ssn_jax.network.recipes import try_optimiser
 from ssn_jax.settings import SystemSettings
 from ssn_jax.system import Result, run_system, words_without_vectors
 from ssn_jax.tagger.settings import TaggerSettings
@@ -111,7 +111,12 @@ class Runner:
             require(Path(system.name).name == system.name, "name", system.name, "a name with no slash in it")
             for view in system.views:
                 named_view(view)
-            optimiser_of(system.training)
+            try_optimiser(system.training)
+        if "training.optimiser" in overridden and "training.learning_rate" not in overridden:
+            raise UserError(
+                "training.optimiser needs its own training.learning_rate; "
+                "or write optimiser=adam, which brings one"
+            )
         self._reported: set[str] = set()
 
     def train(self, settings: SystemSettings, *, split: Split | None = None) -> Result:

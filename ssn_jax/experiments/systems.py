@@ -30,5 +30,6 @@ def readable(rows: list[Row]) -> list[Row]:
     """Results as a paper would show them, without the columns that no row has."""
     headings = {"name": "System", "seeds": "Seeds", **_HEADINGS, "f1_std": "F1 s.d.", "dev_f1": "Dev F1"}
     headings |= {f"published_{name}": f"Published {heading}" for name, heading in _HEADINGS.items()}
+    rows = [row | {"f1_std": None} if row.get("seeds") == 1 else row for row in rows]
     present = [key for key in headings if any(row.get(key) is not None for row in rows)]
     return [{headings[key]: row.get(key) for key in present} for row in rows]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import jax
@@ -45,18 +46,23 @@ class Learner:
         return State(params, optimiser_of(self.training).init(params), smoothed, key, jnp.zeros(()))
 
     def score(
-        self, params: Params, inputs: Sequence[Sides], batch: jax.Array, dropout_key: jax.Array | None = None
+        self,
+        params: Params,
+        inputs: Sequence[Sides],
+        batch: jax.Array,
+        dropout_key: jax.Array | None = None,
+        method: str = "__call__",
     ) -> jax.Array:
         views = take(inputs, batch)
         if dropout_key is not None:
             views = _dropped(views, self.training.dropout, dropout_key)
-        return jnp.asarray(Network(self.network).apply(params, views))
+        return jnp.asarray(Network(self.network).apply(params, views, method=method))
 
     def losses(
         self, params: Params, data: Data, batch: jax.Array, dropout_key: jax.Array | None = None
     ) -> jax.Array:
-        scores = self.score(params, data.inputs, batch, dropout_key)
-        return jnp.where(batch >= 0, example_losses(self.training, scores, data.labels[batch]), 0.0)
+        output = partial(self.score, params, data.inputs, batch, dropout_key)
+        return jnp.where(batch >= 0, example_losses(self.training, output, data.labels[batch]), 0.0)
 
     def step(self, state: State, data: Data, batch: jax.Array, epochs: jax.Array) -> tuple[State, jax.Array]:
         """`epochs` says how far training has come, for the schedule."""

@@ -10,9 +10,6 @@ import optax
 from rhetoric.errors import UserError
 from ssn_jax.settings import TrainingSettings
 
-# Keeps the logarithm of a score that has rounded to 0 or 1 finite.
-_LEAST_SCORE = 1e-7
-
 
 def optimiser_of(training: TrainingSettings) -> optax.GradientTransformation:
     """Any of optax's optimisers, by name. It gets `rho` and `eps` if it has them."""
@@ -28,6 +25,19 @@ def optimiser_of(training: TrainingSettings) -> optax.GradientTransformation:
     return make(**own | training.options)
 
 
+def try_optimiser(training: TrainingSettings) -> None:
+    """One step on made-up weights, so that settings which optax cannot use are named before any work."""
+    weights = jax.ShapeDtypeStruct((2, 2), jnp.float32)
+    try:
+        optimiser = optimiser_of(training)
+        jax.eval_shape(lambda own: optimiser.update(own, optimiser.init(own), own), weights)
+    except (TypeError, ValueError) as error:
+        raise UserError(
+            f"training.optimiser: {training.optimiser} cannot take a step ({str(error).splitlines()[0]}); "
+            "check training.options, or choose one that needs only the gradient"
+        ) from error
+
+
 def schedule_of(training: TrainingSettings) -> Callable[[jax.Array], jax.Array | float]:
     """The share of the learning rate to use after so many epochs."""
     warmup, length = training.warmup_epochs, training.decay_epochs or training.max_epochs
@@ -41,9 +51,14 @@ def schedule_of(training: TrainingSettings) -> Callable[[jax.Array], jax.Array |
     )
 
 
-def example_losses(training: TrainingSettings, scores: jax.Array, labels: jax.Array) -> jax.Array:
-    """The hinge is (label - score)^2 where the error is above the margin, and else 0 (equation 11)."""
-    errors = labels - scores
+def example_losses(
+    training: TrainingSettings, output: Callable[[str], jax.Array], labels: jax.Array
+) -> jax.Array:
+    """`output` runs a method of the network: "__call__" for its scores, or "logits".
+
+    The hinge is (label - score)^2 where the error is above the margin, and else 0 (equation 11).
+    """
     if training.loss == "cross_entropy":
-        return -jnp.log(jnp.maximum(1 - jnp.abs(errors), _LEAST_SCORE))
+        return optax.sigmoid_binary_cross_entropy(output("logits"), labels)
+    errors = labels - output("__call__")
     return jnp.where(jnp.abs(errors) > training.margin, errors**2, 0.0)

@@ -303,6 +303,8 @@ def test_users_own_pairs_and_vectors(train, tmp_path):
         ("views=[colour]", "one of skipgram, attribute"),
         ("data.file=absent.csv", "absent.csv"),
         ("training.optimiser=adan2", "optax has no optimiser"),
+        ("training.optimiser=lion", "needs its own training.learning_rate"),
+        ("training.optimiser=lbfgs", "cannot take a step"),
         ("+training.options.beta=1", "adadelta has no beta"),
         ("+systems.a=3", "a group of settings"),
     ],
@@ -405,3 +407,49 @@ def test_an_agents_command_logs_to_wandb_offline(tmp_path):
     assert repr(read_results(run_dir)[0]["dev_f1"]).encode() in logged
     (seeds,) = log.parent.glob("files/media/table/table/seeds*")
     assert len(json.loads(seeds.read_text())["data"]) == 25
+
+
+def test_scores_and_reports_never_replace_the_run_that_they_read(train, run_module):
+    run_dir, _ = train(*QUICK)
+    before = sorted(run_dir.rglob("*"))
+    pairs = RESOURCES / "starter.csv"
+    for command in (["ssn_jax.evaluate", "--model", run_dir, pairs], ["ssn_jax.report", run_dir]):
+        assert "would be lost" in run_module(*command, "-o", run_dir, ok=False).stderr
+    assert "would be lost" in run_module("repetition.tune", f"hydra.run.dir={run_dir}", ok=False).stderr
+    assert sorted(run_dir.rglob("*")) == before
+
+
+@pytest.mark.parametrize(
+    ("overrides", "message"),
+    [
+        (["optimiser=adam", "+training.options.b1=1"], "diverged"),
+        (["optimiser=adam", "+training.options.b1=abc"], "cannot take a step"),
+        (["data.test_file=vua"], "has no nouns"),
+    ],
+)
+def test_a_run_that_means_nothing_gives_no_score(train, overrides, message):
+    run_dir, done = train(*QUICK, *overrides, ok=False)
+    assert message in done.stderr.splitlines()[-1] and not (run_dir / "results.json").exists()
+
+
+@pytest.mark.parametrize("name", ["moh_best", "moh_skipgram_squared", "shipped"])
+def test_the_command_lines_loss_beats_an_experiments(name):
+    with initialize_config_dir(str(CONF_DIR), version_base="1.3"):
+        margins = [compose("train", [f"+exp={name}", *own]).training.margin for own in ([], ["loss=hinge"])]
+    assert margins == [0, 0.4]
+
+
+def test_a_report_names_rows_by_what_was_changed_and_compares_within_a_test_set(train, run_module, tmp_path):
+    for folder, change in {"a": "training.vmap=2", "b": "optimiser=adam", "c": "data.name=tsv"}.items():
+        train(*QUICK, change)[0].rename(tmp_path / folder)
+    run_module("ssn_jax.report", "a", "b", "c", "-o", "report")
+    with (tmp_path / "report/systems.csv").open(encoding="utf-8-sig") as file:
+        rows = list(csv.DictReader(file))
+    assert [(row["System"], row["Test set"]) for row in rows] == [
+        ("starter optimiser=adadelta", "1"),
+        ("starter optimiser=adam", "1"),
+        ("tsv", "2"),
+    ]
+    assert max(float(row["95% over seeds"].split()[-1]) for row in rows) <= 100
+    bold = ["textbf" in line for line in (tmp_path / "report/systems.tex").read_text().splitlines()[4:7]]
+    assert any(bold[:2]) and not bold[2]

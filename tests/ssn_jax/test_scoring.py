@@ -8,6 +8,7 @@ from rhetoric.errors import UserError
 from ssn_jax import score
 from ssn_jax.analysis.calibration import calibration_error, fit_calibration, lowest_threshold
 from ssn_jax.data.datasets import DATA_SETS
+from ssn_jax.data.pair_files import read_labelled_pairs
 from ssn_jax.pairs import Pair
 from ssn_jax.scoring import SHIPPED_MODEL, named_model
 
@@ -162,3 +163,12 @@ def test_verdicts_in_a_column_of_any_name_are_never_overwritten(run_module, tmp_
         out.write_text(marked := f"{heading},Anna's view\n{row},yes\n")
         assert "holds labels" in run_module("ssn_jax", *command, "-o", out, ok=False).stderr
         assert out.read_text() == marked
+
+
+@pytest.mark.parametrize("heading", ["label", "gold"])
+def test_scored_pairs_keep_their_own_labels_and_phrases(run_module, tmp_path, heading):
+    (tmp_path / "in.csv").write_text(f"phrase,word,noun,{heading}\nOh bitter memory,bitter,memory,-1\n")
+    run_module("ssn_jax", "score", "--file", "in.csv", "-o", "out.csv")
+    row = (tmp_path / "out.csv").read_text().splitlines()[1].split(",")
+    assert (row[2], row[7:]) == ("metaphorical", ["Oh bitter memory", "-1"])
+    assert [pair.label for pair in read_labelled_pairs(tmp_path / "out.csv")] == [0]

@@ -106,3 +106,8 @@ def test_twins_by_inflection_or_spelling_stay_out_of_training():
         return {split.pairs[at].word for at in split.folds[0].train if at >= 60}
 
     assert trained_on() == {"blurring"} and trained_on(unseen_words=True) == set()
+
+
+@pytest.mark.parametrize(("one", "other"), [("molten", "melt"), ("swollen", "swells"), ("ploughed", "plow")])
+def test_irregular_forms_are_one_family(one, other):
+    assert Pair(one, "earth").family == Pair(other, "earth").family != Pair("dig", "earth").family

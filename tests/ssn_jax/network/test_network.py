@@ -80,11 +80,20 @@ def test_every_parameter_starts_random_and_gets_a_gradient():
 def test_loss_ignores_errors_inside_the_margin():
     scores, labels = jnp.array([0.9, 0.55, 0.3, 0.8]), jnp.array([1.0, 1.0, 0.0, 0.0])
     np.testing.assert_allclose(
-        example_losses(TrainingSettings(), scores, labels), [0, 0.2025, 0, 0.64], atol=1e-6
+        example_losses(TrainingSettings(), lambda _: scores, labels), [0, 0.2025, 0, 0.64], atol=1e-6
     )
     np.testing.assert_allclose(
-        example_losses(TrainingSettings(margin=0), scores, labels), [0.01, 0.2025, 0.09, 0.64], atol=1e-6
+        example_losses(TrainingSettings(margin=0), lambda _: scores, labels),
+        [0.01, 0.2025, 0.09, 0.64],
+        atol=1e-6,
     )
+
+
+def test_cross_entropy_still_learns_from_a_sure_mistake():
+    def loss(logit):
+        return example_losses(TrainingSettings(loss="cross_entropy"), {"logits": logit}.get, 1.0)
+
+    assert jax.grad(loss)(-30.0) == pytest.approx(-1)
 
 
 EXAMPLES = st.lists(st.tuples(st.integers(0, 10), st.booleans()), min_size=1, max_size=30)
