@@ -11,9 +11,9 @@ from typing import Any
 
 from rhetoric.bundles import in_bundles
 from rhetoric.errors import UserError
-from rhetoric.figures import Detector, load_detectors
+from rhetoric.figures import Detector, load_detectors, topics_of
 from rhetoric.findings import Findings, Skipped
-from rhetoric.groups import OF_HITS, PLACES, Condition, fields_of
+from rhetoric.groups import OF_HITS, PLACES, WITHIN, Condition, fields_of
 from rhetoric.hits import Hit
 from rhetoric.readers import document_from_text, read_work
 from rhetoric.readers.sources import Sources, list_sources
@@ -116,7 +116,7 @@ def find_in_files(
     )
     conditions = list(map(Condition.of, [where] if isinstance(where, str) else where))
     search = Search(detectors, top, encoding, assume_english, fields_of(by), conditions, full_text)
-    tallies, layouts, fields = {}, dict[str, Layout](), set[str]()
+    tallies, facts, layouts, fields = {}, {}, dict[str, Layout](), set[str]()
     rankings: dict[str, list[LabelledHit]] = {one.figure.name: [] for one in detectors}
     works, skipped, unread, anchored = [], [], [], set()
     for result in _search_all(search, sources, labels, workers or usable_cores(), dask):
@@ -125,7 +125,7 @@ def find_in_files(
         else:
             works += result.works
             unread += result.unread
-            tallies[result.source] = result.tally
+            tallies[result.source], facts[result.source] = result.tally, result.facts
             layouts |= {result.source: result.layout} if result.layout else {}
             fields |= result.fields
             anchored.update(result.anchored)
@@ -138,11 +138,11 @@ def find_in_files(
         progress(result)
     for name in (*search.by, *(one.field for one in conditions if not (one.negated and one.field in PLACES))):
         known = fields.union(OF_HITS if name in search.by else ())
-        if tallies and name not in known:
+        if tallies and name not in known and name != WITHIN:
             raise UserError(
                 f"no work has a {name!r}; choose from {', '.join(sorted(known))}, or add it in --metadata"
             )
-    if conditions and works and not any(work.words for work in works):
+    if conditions and tallies and not works:
         raise UserError(
             "no part of any work fits --where; --by FIELD lists a field's values, and * matches anything"
         )
@@ -159,6 +159,11 @@ def find_in_files(
         hits=[hit for hit, _ in ranked],
         works=sorted(works, key=lambda work: order[work.source]),
         skipped=sorted(skipped, key=lambda file: order.get(file.source, -1)),
+        limits=[
+            *(one.text for one in conditions),
+            *(f"about {', '.join(words)}" for one in detectors if (words := topics_of(one).words)),
+        ],
+        facts=facts,
         by=search.by,
         fields_of_hits=set(OF_HITS) - fields,
         tallies=[tallies[source] for source in sources.files if source in tallies],

@@ -12,6 +12,7 @@ from typing import Any, Protocol
 from rhetoric.errors import UserError
 from rhetoric.hits import Hit
 from rhetoric.text.document import Document
+from rhetoric.topics import ANY_TOPIC, Topics
 
 ENTRY_POINTS = "rhetoric.figures"
 # The role of a word that a figure is said of. Counts and the page treat it apart from the figure's own words.
@@ -41,7 +42,7 @@ class Detector(Protocol):
     """Picklable and cheap to build: models load on the first `find`, once per process.
 
     One whose hits depend on nothing beyond a divider may set `is_local` to True. It is then given many short
-    works as one document.
+    works as one document. One that lists only the figures of some topics names them in `about`.
     """
 
     @property
@@ -60,6 +61,10 @@ class Detector(Protocol):
 
         A longer list begins with the shorter one. `workers` is the number of processes that it may use.
         """
+
+
+def topics_of(detector: Detector) -> Topics:
+    return getattr(detector, "about", ANY_TOPIC)
 
 
 def load_detectors(names: str | Iterable[str] | None = None, **options: Any) -> list[Detector]:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from rhetoric.figures import Figure
-from rhetoric.groups import Tally
+from rhetoric.groups import Facts, Tally
 from rhetoric.hits import Hit
 from rhetoric.review.labels import Label, verdicts_of
 from rhetoric.text.layout import Layout
@@ -38,14 +38,8 @@ class Work:
             "source": self.source,
             "title": self.title,
             "figure": self.figure,
-            "words": self.words,
-            "hits": self.hits,
         }
-        record |= zip(("rate", "rate_low", "rate_high"), rate(self.hits, self.words), strict=True)
-        if self.confirmed is not None:
-            names = ("confirmed", "confirmed_rate", "confirmed_rate_low", "confirmed_rate_high")
-            record |= zip(names, (self.confirmed, *rate(self.confirmed, self.words)), strict=True)
-        return record
+        return record | rate_columns(self.words, self.hits, self.confirmed)
 
 
 @dataclass(frozen=True)
@@ -64,6 +58,8 @@ class Findings:
         hits: One figure's after another's, each best first.
         works: One row for each work and figure, with the works in the order given.
         skipped: The files that could not be searched.
+        limits: What `--where` and `--about` asked for, in words.
+        facts: What is known of each work, by its source.
         by, tallies: The fields to count by, and each work's counts.
         fields_of_hits: Those that describe a hit, where no fact about a work has the same name.
         unread: The parts of the other files that may hold text and were not read.
@@ -78,6 +74,8 @@ class Findings:
     hits: list[Hit]
     works: list[Work]
     skipped: list[Skipped]
+    limits: list[str]
+    facts: dict[str, Facts]
     by: Sequence[str]
     fields_of_hits: set[str]
     tallies: list[Tally]
@@ -86,6 +84,11 @@ class Findings:
     labels: dict[tuple[str, int], list[Label]]
     unlisted_labels: list[Label]
     lost_labels: list[Label]
+
+    @property
+    def scope(self) -> str:
+        """For the end of a title."""
+        return f" ({'; '.join(self.limits)})" if self.limits else ""
 
     def labels_of(self, hit: Hit) -> list[Label]:
         return self.labels.get((hit.figure, hit.rank), [])
@@ -104,6 +107,15 @@ class Findings:
 
 def bin_of(hit: Hit) -> int:
     return int(hit.position * SPREAD_BINS)
+
+
+def rate_columns(words: int, hits: int, confirmed: int | None) -> dict[str, Any]:
+    columns: dict[str, Any] = {"words": words, "hits": hits}
+    columns |= zip(("rate", "rate_low", "rate_high"), rate(hits, words), strict=True)
+    if confirmed is not None:
+        names = ("confirmed", "confirmed_rate", "confirmed_rate_low", "confirmed_rate_high")
+        columns |= zip(names, (confirmed, *rate(confirmed, words)), strict=True)
+    return columns
 
 
 def rate(count: int, words: int) -> tuple[float | None, float | None, float | None]:

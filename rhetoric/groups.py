@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from itertools import groupby
 from pathlib import Path
 
 import numpy as np
@@ -16,7 +15,7 @@ from rhetoric.hits import Hit
 from rhetoric.readers.collections import field_name
 from rhetoric.text.dictionary import modern_spelling
 from rhetoric.text.document import Document
-from rhetoric.text.locations import DIVISIONS
+from rhetoric.text.locations import DIVISIONS, Location, describe_location
 
 Facts = Mapping[str, str]
 Values = tuple[str, ...]
@@ -24,6 +23,8 @@ Values = tuple[str, ...]
 # Fields that change within a work, and those that belong to a hit. Any other is a fact about the work.
 PLACES = (*(kind for kind in DIVISIONS if kind != "work"), "speaker", "aside")
 OF_HITS = ("word", TOPIC, "relation")
+# The field that tells one volume's chapter 1 from another's.
+WITHIN = "within"
 _CONDITION = re.compile(r"\s*([^=!]+?)\s*(!?)=\s*(.*?)\s*")
 
 
@@ -34,6 +35,7 @@ class Condition:
     field: str
     patterns: tuple[str, ...]
     negated: bool
+    text: str  # As the user typed it.
 
     @classmethod
     def of(cls, text: str) -> "Condition":
@@ -41,15 +43,14 @@ class Condition:
             raise UserError(
                 f"--where {text}: write a part of a work or a fact about it, as in speaker=ANNA or year=19*"
             )
-        return cls(field_name(found[1]), tuple(map(_plain, found[3].split("|"))), bool(found[2]))
+        return cls(field_name(found[1]), tuple(map(_plain, found[3].split("|"))), bool(found[2]), text)
 
-    def holds(self, facts: Mapping[str, object]) -> bool:
-        value = str(facts.get(self.field, ""))
-        names = (
-            (value, Path(value).name, Path(value).stem, Path(value).name.partition("#")[0])
-            if self.field == "work"
-            else (value,)
-        )
+    def holds(self, facts: Facts, location: Location) -> bool:
+        value = str(facts.get(self.field, location.get(self.field, "")))
+        names = [value]
+        if self.field == "work":  # A file, or one of the works that are collected in it.
+            path = Path(value)
+            names += path.name, path.stem, path.name.partition("#")[0], str(location.get("work", value))
         fits = any(
             _plain(name) == one or fnmatchcase(_plain(name), one) for name in names for one in self.patterns
         )
@@ -62,41 +63,70 @@ class Tally:
 
     words: Counter[Values]
     hits: Counter[tuple[str, Values]]
+    confirmed: Counter[tuple[str, Values]]
 
 
 def fields_of(by: str | Iterable[str]) -> tuple[str, ...]:
-    """One work's chapter 1 is not another's, so a division brings the work with it, and a scene its act."""
+    """One work's chapter 1 is not another's, so a division brings the larger ones with it."""
     fields = [
         field_name(name) for given in ([by] if isinstance(by, str) else by) for name in given.split(",")
     ]
-    implied = ["work"] * any(name in DIVISIONS for name in fields) + ["act"] * ("scene" in fields)
-    return tuple(filter(None, dict.fromkeys([*(name for name in implied if name not in fields), *fields])))
+    implied = ["work", WITHIN] * any(name in DIVISIONS[1:] for name in fields) + ["act"] * ("scene" in fields)
+    at = next((at for at, name in enumerate(fields) if name in DIVISIONS[1:]), 0)
+    return tuple(filter(None, dict.fromkeys([*fields[:at], *implied, *fields[at:]])))
 
 
 def facts_of(document: Document, given: Facts) -> dict[str, str]:
     return {"title": document.title or "", **document.facts, **given, "work": document.source}
 
 
-def restrict(document: Document, facts: Facts, where: Sequence[Condition]) -> Document:
-    """Without the parts in which some condition fails."""
-    stretches = document.stretches(
-        [one.field for one in where if one.field in PLACES and one.field not in facts]
-    )
-    runs = groupby(stretches, lambda stretch: all(one.holds({**stretch[1], **facts}) for one in where))
-    left_out = [[span for span, _ in run] for is_kept, run in runs if not is_kept]
-    return document.without((spans[0][0], spans[-1][1]) for spans in left_out) if left_out else document
+def fits(where: Sequence[Condition], facts: Facts, location: Location) -> bool:
+    return all(one.holds(facts, location) for one in where)
 
 
-def tally(document: Document, facts: Facts, hits: Iterable[Hit], by: Sequence[str]) -> Tally:
-    def values(known: Mapping[str, object], fields: Iterable[str]) -> Values:
-        return tuple(str(facts.get(name) or known.get(name, "")) for name in fields)
-
+def count_words(
+    document: Document, facts: Facts, by: Sequence[str], where: Sequence[Condition]
+) -> Counter[Values]:
+    """The words that fit `where`, by the fields that are not a hit's own."""
+    named = {*by, *(one.field for one in where), *(DIVISIONS if WITHIN in by else ())}
+    kinds = [kind for kind in ("work", *PLACES) if kind in named and document.places(kind)]
+    fields = [name for name in by if name in facts or name not in OF_HITS]
     words: Counter[Values] = Counter()
-    for span, places in document.stretches([name for name in by if name in PLACES]):
-        words[values(places, (name for name in by if name in facts or name not in OF_HITS))] += int(
-            np.diff(document.word_starts.searchsorted(span))[0]
-        )
-    return Tally(+words, Counter((hit.figure, values({**hit.location, **_of_hit(hit)}, by)) for hit in hits))
+    for span, location in document.stretches(kinds):
+        if fits(where, facts, location):
+            words[_values(fields, facts, location)] += int(
+                np.diff(document.word_starts.searchsorted(span))[0]
+            )
+    return +words
+
+
+def count_hits(hits: Iterable[Hit], facts: Facts, by: Sequence[str]) -> Counter[tuple[str, Values]]:
+    return Counter((hit.figure, group_of(hit, facts, by)) for hit in hits)
+
+
+def group_of(hit: Hit, facts: Facts, by: Sequence[str]) -> Values:
+    """A hit belongs where its first word is."""
+    return _values(by, facts, hit.location | (_of_hit(hit) if set(by) & set(OF_HITS) else {}))
+
+
+def _values(fields: Sequence[str], facts: Facts, location: Location) -> Values:
+    if WITHIN in fields:
+        smallest = max((DIVISIONS.index(name) for name in fields if name in DIVISIONS), default=0)
+        larger = [
+            kind
+            for kind in DIVISIONS[:smallest]
+            if kind in location and (kind == "work" or kind not in fields)
+        ]
+        # A poem is also the chapter or section of its name.
+        own = [
+            kind
+            for kind in ("chapter", "section")
+            if "poem" in fields and location.get(kind) == location.get("poem")
+        ]
+        location = location | {
+            WITHIN: describe_location({kind: location[kind] for kind in larger if kind not in own})
+        }
+    return tuple(str(facts.get(name) or location.get(name, "")) for name in fields)
 
 
 def words_and_topics(hit: Hit) -> tuple[list[str], list[str]]:
@@ -109,7 +139,7 @@ def words_and_topics(hit: Hit) -> tuple[list[str], list[str]]:
     return both
 
 
-def _of_hit(hit: Hit) -> dict[str, str]:
+def _of_hit(hit: Hit) -> Location:
     words, topics = words_and_topics(hit)
     return {"word": "".join(words[:1]), TOPIC: "".join(topics[:1]), "relation": hit.relation or ""}
 

@@ -5,7 +5,6 @@ import threading
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
 
@@ -13,15 +12,25 @@ import numpy as np
 
 from rhetoric.bundles import shared_out
 from rhetoric.errors import UserError, WorkError
-from rhetoric.figures import Detector, Figure
+from rhetoric.figures import Detector
 from rhetoric.findings import SPREAD_BINS, Skipped, Work, bin_of
-from rhetoric.groups import PLACES, Condition, Facts, Tally, facts_of, restrict, tally
+from rhetoric.groups import (
+    PLACES,
+    Condition,
+    Facts,
+    Tally,
+    Values,
+    count_hits,
+    count_words,
+    facts_of,
+    fits,
+)
 from rhetoric.hits import Hit
+from rhetoric.labelled import confirmed_figures, labels_by_place, place_of
 from rhetoric.readers import document_from_bytes, document_from_text
-from rhetoric.review.anchoring import Anchored, anchor_labels
-from rhetoric.review.labels import Label, verdicts_of
+from rhetoric.review.anchoring import anchor_labels
+from rhetoric.review.labels import Label
 from rhetoric.system.cache import entry_path, load_entry, save_entry
-from rhetoric.system.decoding import plain_name
 from rhetoric.system.fingerprint import source_key
 from rhetoric.system.storage import digest
 from rhetoric.text.document import Document
@@ -30,6 +39,9 @@ from rhetoric.text.layout import Layout, lay_out
 
 # A Dask worker may run several works in threads, and spaCy's pipelines are not made for that.
 _ONE_AT_A_TIME = threading.Lock()
+
+# To fill a list under `--where`, no more than this many of a work's best candidates are looked through.
+_MOST_SIFTED = 2000
 
 LabelledHit = tuple[Hit, list[Label]]
 
@@ -67,6 +79,7 @@ class Searched:
     anchored: list[Label]
     unread: list[Skipped]
     tally: Tally
+    facts: Facts
     fields: set[str]  # Those that have a value somewhere in the work.
     layout: Layout | None = None
 
@@ -81,12 +94,10 @@ class Entry(NamedTuple):
 
 
 class _Read(NamedTuple):
-    """`document` is what `--where` leaves of the `whole`."""
-
     entry: Entry
-    whole: Document
     document: Document
     facts: Facts
+    words: Counter[Values]  # Those that `--where` keeps.
 
 
 def search_works(search: Search, entries: Sequence[Entry], workers: int = 1) -> list[Searched | Skipped]:
@@ -95,7 +106,7 @@ def search_works(search: Search, entries: Sequence[Entry], workers: int = 1) -> 
         with _ONE_AT_A_TIME:
             works = [_read(entry, search) for entry in entries]
             found = [
-                _find_in_each(detector, key, [work.document for work in works], search.top or 0, workers)
+                _find_in_each(search, detector, key, works, workers)
                 for detector, key in zip(search.detectors, search.keys, strict=True)
             ]
     except (WorkError, MemoryError) as error:
@@ -109,64 +120,45 @@ def search_works(search: Search, entries: Sequence[Entry], workers: int = 1) -> 
 
 
 def _summed_up(search: Search, work: _Read, found: Sequence[list[Hit]]) -> Searched:
-    (source, _, _, labels), whole, document, facts = work
+    (source, _, _, labels), document, facts, words = work
     anchored, _ = anchor_labels(labels or [], document)
     unread = [Skipped(source, f"{source}: {part}") for part in document.unread]
-    all_counted = [
-        [hit for hit in hits if hit.score >= one.threshold]
-        for one, hits in zip(search.detectors, found, strict=True)
-    ]
-    counts = (
-        tally(document, facts, chain(*all_counted), search.by) if search.by else Tally(Counter(), Counter())
-    )
-    fields = {*filter(facts.get, facts), *filter(whole.places, PLACES)}
-    everywhere = anchored if document is whole else anchor_labels(labels or [], whole)[0]
-    searched = Searched(source, [], [], [one.label for one in everywhere], unread, counts, fields)
-    for detector, hits, counted in zip(search.detectors, found, all_counted, strict=True):
+    fields = {*filter(facts.get, facts), *filter(document.places, PLACES)}
+    tally = Tally(words, Counter(), Counter())
+    searched = Searched(source, [], [], [one.label for one in anchored], unread, tally, facts, fields)
+    if search.where and not words:
+        return searched
+    for detector, hits in zip(search.detectors, found, strict=True):
         name = detector.figure.name
+        counted = [hit for hit in hits if hit.score >= detector.threshold]
         listed = counted if search.top is None else hits[: search.top]
-        by_place = _by_place(
+        by_place = labels_by_place(
             [one for one in anchored if one.label.figure == name], document, hits, detector.figure
         )
-        searched.hits.extend((hit, by_place.get(_place(hit), [])) for hit in listed)
-        confirmed = sum(verdicts_of(given) == {"true"} for given in by_place.values())
+        searched.hits.extend((hit, by_place.get(place_of(hit), [])) for hit in listed)
+        confirmed = [
+            hit
+            for hit in confirmed_figures(by_place, anchored, document, hits, detector)
+            if fits(search.where, facts, hit.location)
+        ]
+        tally.hits.update(count_hits(counted, facts, search.by))
+        tally.confirmed.update(count_hits(confirmed, facts, search.by))
         spread = np.bincount(list(map(bin_of, counted)), minlength=SPREAD_BINS)
         searched.works.append(
             Work(
                 source=source,
                 title=document.title,
                 figure=name,
-                words=document.word_count,
+                words=words.total(),
                 hits=len(counted),
-                confirmed=None if labels is None else confirmed,
+                confirmed=None if labels is None else len(confirmed),
                 spread=tuple(spread.tolist()),
             )
         )
     if search.full_text:
-        words = ((word.start, word.end) for hit, _ in searched.hits for word in hit.words)
-        return replace(searched, layout=lay_out(document, words))
+        spans = ((word.start, word.end) for hit, _ in searched.hits for word in hit.words)
+        return replace(searched, layout=lay_out(document, spans))
     return searched
-
-
-def _place(hit: Hit) -> frozenset[int]:
-    return frozenset(word.start for word in hit.words)
-
-
-def _by_place(
-    anchored: Sequence[Anchored], document: Document, hits: Sequence[Hit], figure: Figure
-) -> dict[frozenset[int], list[Label]]:
-    """The labels by where their words start, or the words of the hit that they belong to."""
-    owners = {word.start: _place(hit) for hit in hits for word in hit.words if word.role == figure.known_by}
-    by_place: dict[frozenset[int], list[Label]] = {}
-    for found in anchored:
-        starts = [document.to_text(*span)[0] for span in found.spans]
-        by_place.setdefault(owners.get(starts[0]) or frozenset(starts), []).append(found.label)
-    # A reader's labels on a copy in another format only fill the gaps.
-    name = plain_name(Path(document.source).name)
-    for given in by_place.values():
-        own = [one for one in given if plain_name(one.source_path.name) == name]
-        given[:] = own + [one for one in given if all(one.reader != other.reader for other in own)]
-    return by_place
 
 
 def _read(entry: Entry, search: Search) -> _Read:
@@ -187,25 +179,47 @@ def _read(entry: Entry, search: Search) -> _Read:
         raise WorkError(
             f"{source}: could not be read ({error!r}); export it again, or as plain text"
         ) from error
+    if title := entry.facts.get("title"):
+        document = replace(document, title=title)
+    elif isinstance(data, str) and entry.facts.get("id"):
+        document = replace(document, title=f"{Path(source.rpartition('#')[0]).name}, {entry.facts['id']}")
     facts = facts_of(document, entry.facts)
-    return _Read(
-        entry, document, restrict(document, facts, search.where) if search.where else document, facts
-    )
+    return _Read(entry, document, facts, count_words(document, facts, search.by, search.where))
 
 
 def _find_in_each(
-    detector: Detector, key: str, documents: Sequence[Document], top: int, workers: int
+    search: Search, detector: Detector, key: str, works: Sequence[_Read], workers: int
 ) -> list[list[Hit]]:
     """Together, the works get the `top` best hits of them all, which is as many as a ranking can list."""
-    if len(documents) > 1 and getattr(detector, "is_local", False):
-        return shared_out(_find(detector, key, Document.joined(documents), top, workers), documents)
-    return [_find(detector, key, document, top, workers) for document in documents]
+    wanted = [work for work in works if work.words]
+    groups = (
+        [wanted] if len(wanted) > 1 and getattr(detector, "is_local", False) else [[one] for one in wanted]
+    )
+    found = (hits for group in groups for hits in _sifted(search, detector, key, group, workers))
+    return [next(found) if work.words else [] for work in works]
+
+
+def _sifted(
+    search: Search, detector: Detector, key: str, works: Sequence[_Read], workers: int
+) -> list[list[Hit]]:
+    """Whole works are searched and then sifted by `--where`, so no score depends on what is left out."""
+    documents, top = [work.document for work in works], search.top or 0
+    joined, asked = Document.joined(documents), top
+    while True:
+        hits = _find(detector, key, joined, asked, workers)
+        kept = [
+            [hit for hit in own if fits(search.where, work.facts, hit.location)]
+            for work, own in zip(
+                works, shared_out(hits, documents) if len(works) > 1 else [hits], strict=True
+            )
+        ]
+        if sum(map(len, kept)) >= top or len(hits) < asked or asked >= _MOST_SIFTED:
+            return kept
+        asked = min(4 * max(asked, len(hits)), _MOST_SIFTED)
 
 
 def _find(detector: Detector, key: str, document: Document, top: int, workers: int) -> list[Hit]:
     """The detector's hits. The cache keeps the longest list so far, so a stopped run goes on where it was."""
-    if not document.word_count:
-        return []
     path = entry_path("hits", __name__, digest(key, document.key))
     if (entry := load_entry(path)) and int(entry["top"]) >= top:
         saved = json.loads(entry["json"].tobytes())

@@ -8,7 +8,7 @@ from rhetoric.corpus import Paths, hits_in_files, hits_in_text
 from rhetoric.errors import UserError
 from rhetoric.figures import Detector
 from rhetoric.hits import Hit
-from ssn_jax.figure import Topics
+from rhetoric.topics import Topics
 from ssn_jax.tagger.finder import TaggerDetector
 from ssn_jax.tagger.model import load_tagger, tagger_file
 from ssn_jax.tagger.settings import KINDS

@@ -13,8 +13,9 @@ from rhetoric.parse.tokens import Tokens
 from rhetoric.system.storage import digest
 from rhetoric.text.arrays import Indices, Mask
 from rhetoric.text.document import Document
+from rhetoric.topics import ANY_TOPIC, Topics
 from ssn_jax.data.extraction import distinct_pairs, extract_links
-from ssn_jax.figure import ANY_TOPIC, METAPHOR, Topics
+from ssn_jax.figure import METAPHOR
 from ssn_jax.model import Model
 from ssn_jax.pairs import RELATIONS, Pair
 from ssn_jax.scoring import ModelName, model_file, named_model

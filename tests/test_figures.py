@@ -11,6 +11,7 @@ import rhetoric
 import ssn_jax
 from rhetoric import search
 from rhetoric.parse import pipeline
+from tests.browsing import press_save
 
 SAMPLES = [Path(__file__).parents[1] / "samples" / name for name in ("speech.txt", "story.txt")]
 PLUG_IN = r"""
@@ -57,9 +58,7 @@ def test_one_page_shows_filters_and_saves_both_figures(run_module, browser, tmp_
     page.keyboard.type("tjt")
     page.select_option("#by-figure", "metaphor")
     assert [page.locator(f"article:visible .{kind}").count() for kind in ("rank", "crossing")] == [2, 0]
-    with page.expect_download() as download:
-        page.keyboard.press("s")
-    download.value.save_as(tmp_path / "labels.csv")
+    press_save(page, tmp_path / "labels.csv")
 
     def confirmed(*command):
         done = run_module(*command, "--per-work", "--labels", "labels.csv", "--format", "jsonl")

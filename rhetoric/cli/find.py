@@ -37,9 +37,10 @@ def run_find(args: argparse.Namespace, detectors: Sequence[Detector]) -> int:
     output = Output.from_arguments(
         args, [*sources.named, args.metadata, *(args.labels or ())], may_plot=bool(args.by)
     )
-    if args.full_text and (output.format != "html" or args.by):
-        raise UserError("--full-text is for the page of hits; add -o page.html, and leave out any --by")
-    args.top = getattr(args, "top", None if args.full_text else DEFAULT_TOP)
+    args.is_page = output.format == "html" and args.by != ("work",)
+    if args.full_text and not args.is_page:
+        raise UserError("--full-text is for the page of hits; add -o page.html, and leave out any --per-work")
+    args.top = getattr(args, "top", None if args.full_text or (args.is_page and args.by) else DEFAULT_TOP)
     labels = read_label_files(args.labels, [one.figure for one in detectors]) if args.labels else None
     findings = _search(args, detectors, sources, labels)
     if findings.works:  # An earlier output is worth more than an empty one.
@@ -80,11 +81,13 @@ def _search(
 
 
 def _write(findings: Findings, output: Output, args: argparse.Namespace) -> None:
-    title = f"Rates of {', '.join(findings.figures)}"
-    if output.format in PLOT_FORMATS:
+    title = f"Rates of {', '.join(findings.figures)}{findings.scope}"
+    if args.is_page:
+        output.write(review_page(findings))
+    elif output.format in PLOT_FORMATS:
         from rhetoric.render.rate_plot import rate_plot
 
-        output.write_bytes(rate_plot(group_records(findings), findings.by, output.format))
+        output.write_bytes(rate_plot(group_records(findings), findings.by, output.format, findings.scope))
     elif findings.by and findings.by != ("work",):
         output.write_records(
             group_records(findings), as_text=partial(listing.groups_as_text, findings), title=title
@@ -95,8 +98,6 @@ def _write(findings: Findings, output: Output, args: argparse.Namespace) -> None
             for work in findings.works
         ]
         output.write_records(records, as_text=lambda _: listing.works_as_text(findings), title=title)
-    elif output.format == "html":
-        output.write(review_page(findings))
     elif output.format == "csv":
         output.write(as_csv(listing.hit_rows(findings, explain=args.explain), listing.hit_columns(findings)))
     elif output.format == "jsonl":

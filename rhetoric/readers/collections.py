@@ -22,6 +22,7 @@ _OUR_COLUMNS = (
     "rate",
     "rate_low",
     "rate_high",
+    "confirmed",
     "ratio",
     "ratio_low",
     "ratio_high",

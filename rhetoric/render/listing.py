@@ -4,10 +4,13 @@ import re
 import shutil
 import textwrap
 from collections.abc import Sequence
+from pathlib import Path
 from typing import Any
 
 from rhetoric.findings import Findings
+from rhetoric.groups import WITHIN
 from rhetoric.hits import Hit, split_at_marks
+from rhetoric.rates import WIDEST_RATIO
 from rhetoric.render.records import Record, format_table, printable
 from rhetoric.review.labels import FORMAT, WORD_SEPARATOR, Label, passage_cells
 from rhetoric.text.locations import LOCATION_KINDS, describe_location
@@ -153,31 +156,52 @@ def describe_thresholds(findings: Findings) -> str:
 
 
 def works_as_text(findings: Findings) -> str:
-    rows = []
-    for record in (work.to_record() for work in findings.works):
-        row = {"work": record["source"]} | ({"figure": record["figure"]} if len(findings.figures) > 1 else {})
-        row |= {"words": record["words"], "hits": record["hits"]}
-        row["per 100,000 words (95% interval)"] = describe_rate(record, "rate")
-        if "confirmed" in record:
-            row["confirmed"] = record["confirmed"]
-            row["confirmed per 100,000"] = describe_rate(record, "confirmed_rate")
-        rows.append(row)
-    table = format_table(rows, style="simple")
-    return printable(f"Hits that score at least {describe_thresholds(findings)}, in each work:\n\n{table}\n")
+    rows = [{"work": work.source} | counts_as_shown(findings, work.to_record()) for work in findings.works]
+    return _counts_as_text(findings, rows, "in each work")
 
 
 def groups_as_text(findings: Findings, records: Sequence[Record]) -> str:
-    rows = []
-    for record in records:
-        row = {name: record[name] or "(none)" for name in findings.by}
-        row |= {name: record[name] for name in (*["figure"] * (len(findings.figures) > 1), "words", "hits")}
-        row["per 100,000 words (95% interval)"] = describe_rate(record, "rate")
-        if record.get("ratio") is not None:
-            interval = (
-                f" ({record['ratio_low']:.2f} to {record['ratio_high']:.2f})" if record["ratio_high"] else ""
-            )
-            row["ratio to the rest"] = f"{record['ratio']:.2f}{interval}"
-        rows.append(row)
-    table = format_table(rows, style="simple")
-    fields = " and ".join(findings.by)
-    return f"Hits that score at least {describe_thresholds(findings)}, for each {fields}:\n\n{table}\n"
+    rows = [
+        {name: record[name] or "(none)" for name in findings.by if name in record}
+        | counts_as_shown(findings, record)
+        for record in records
+    ]
+    return _counts_as_text(findings, rows, f"for each {describe_fields(findings.by)}")
+
+
+def describe_fields(by: Sequence[str]) -> str:
+    return " and ".join(name for name in by if name != WITHIN)
+
+
+def describe_group(values: Record, by: Sequence[str]) -> str:
+    shown = [name for name in by if name != WITHIN or values.get(name)]
+    return ", ".join(
+        Path(values[name]).name if name == "work" else values[name] or "(none)" for name in shown
+    )
+
+
+def counts_as_shown(findings: Findings, record: Record) -> dict[str, Any]:
+    row = {name: record[name] for name in (*["figure"] * (len(findings.figures) > 1), "words", "hits")}
+    row["per 100,000 words (95% interval)"] = describe_rate(record, "rate")
+    if "confirmed" in record:
+        row["confirmed"] = record["confirmed"]
+        row["confirmed per 100,000"] = describe_rate(record, "confirmed_rate")
+    if "ratio" in record:
+        row["ratio to the rest"] = _describe_ratio(record)
+    return row
+
+
+def _describe_ratio(record: Record) -> str:
+    if not record["ratio"]:
+        return "" if record["ratio"] is None else "0"
+    if record["ratio_high"] is None or record["ratio_high"] > WIDEST_RATIO * record["ratio"]:
+        return f"{record['ratio']:.2f} (too few works to tell)"
+    low, high = (
+        f"{record[name]:.{2 if record[name] >= 0.01 else 4}f}" for name in ("ratio_low", "ratio_high")
+    )
+    return f"{record['ratio']:.2f} ({low} to {high})"
+
+
+def _counts_as_text(findings: Findings, rows: Sequence[Record], unit: str) -> str:
+    heading = f"Hits that score at least {describe_thresholds(findings)}, {unit}{findings.scope}:"
+    return printable(f"{heading}\n\n{format_table(rows, style='simple')}\n")

@@ -2,17 +2,22 @@
 
 import os
 from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
 from itertools import count
 from pathlib import Path
 from typing import Any
 
 from rhetoric.figures import TOPIC, Figure
 from rhetoric.findings import SPREAD_BINS, Findings, Work, bin_of
-from rhetoric.groups import words_and_topics
+from rhetoric.groups import WITHIN, Values, group_of, words_and_topics
 from rhetoric.hits import Hit, name_of, split_at_marks
+from rhetoric.rates import group_records, grouping
 from rhetoric.render.html import TEMPLATES, render
 from rhetoric.render.listing import (
     DISPUTED,
+    counts_as_shown,
+    describe_fields,
+    describe_group,
     describe_rate,
     describe_score,
     describe_thresholds,
@@ -25,6 +30,7 @@ from rhetoric.review.labels import FORMAT, VERDICTS, Label, passage_identity, ve
 from rhetoric.system.storage import digest
 from rhetoric.text.locations import DIVISIONS, describe_location
 
+_SHORT_TABLE = 12  # A longer one has the groups with most hits first.
 _SCRIPTS = ("readers.js", "hits.js", "cards.js", "filters.js", "reading.js", "review.js")
 
 
@@ -40,16 +46,40 @@ def review_page(findings: Findings) -> str:
     return render(
         "review.html",
         script="\n".join((TEMPLATES / script).read_text("utf-8") for script in _SCRIPTS),
-        title=f"{name.capitalize()} in {subject}",
+        title=f"{name.capitalize()} in {subject}{findings.scope}",
         findings=findings,
         rows=rows,
         works=rows[:: len(findings.figures)],
         thresholds=describe_thresholds(findings),
+        tables=_group_tables(findings),
         verdicts=VERDICTS,
         has_topics=any(TOPIC in figure.roles for figure in findings.figures.values()),
         data=_data(findings, works)
         | {"name": name, "subject": subject, "confirmedElsewhere": [row["elsewhere"] for row in rows]},
     )
+
+
+def _depths(by: Sequence[str]) -> list[int]:
+    """`--by genre,speaker` gives a table of genres, and one of the speakers in each."""
+    return [at + 1 for at, name in enumerate(by) if name != WITHIN and (at, name) != (0, "work")]
+
+
+def _group_tables(findings: Findings) -> list[dict[str, Any]]:
+    tables = []
+    for depth in _depths(findings.by):
+        by, records = findings.by[:depth], group_records(findings, depth)
+        if len(records) > _SHORT_TABLE:
+            records.sort(key=lambda record: -record["hits"])
+        rows = [(describe_group(one, by), one, counts_as_shown(findings, one)) for one in records]
+        tables.append({"name": describe_fields(by), "rows": rows})
+    return tables
+
+
+def _groups(hit: Hit, findings: Findings, group: Callable[[Values], Values]) -> list[str]:
+    """Its row's name in each table of groups."""
+    by = findings.by
+    values = dict(zip(by, group(group_of(hit, findings.facts[hit.source], by)), strict=True))
+    return [describe_group(values, by[:depth]) for depth in _depths(by)]
 
 
 def _row(work: Work, listed: list[Hit], findings: Findings) -> dict[str, Any]:
@@ -78,9 +108,10 @@ def _data(findings: Findings, works: list[Work]) -> dict[str, Any]:
         key: [numbers[one] for one in numbers if names_work(label, one)] for key, label in samples.items()
     }
     reasons: dict[str, int] = defaultdict(count().__next__)
+    group = grouping(findings)
     hits = [
         _card(hit, findings, reasons)
-        | {"row": row, "work": numbers[hit.source]}
+        | {"row": row, "work": numbers[hit.source], "groups": _groups(hit, findings, group)}
         | {"keys": _keys(hit, findings.figures[hit.figure], paths[hit.source])}
         for hit, row in zip(findings.hits, hit_rows(findings), strict=True)
     ]

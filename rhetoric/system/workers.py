@@ -120,11 +120,16 @@ def _processes(workers: int) -> Iterator[Executor]:
     one_thread = dict.fromkeys(("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS"), "1")
     # The parent shows the progress, and no worker reserves a GPU's memory for itself.
     env = one_thread | {"TQDM_DISABLE": "1", "XLA_PYTHON_CLIENT_PREALLOCATE": "false"}
+    earlier = threading.enumerate()
     pool = ProcessPoolExecutor(workers, initializer=_follow_parent, initargs=(os.getpid(),), env=env)
     try:
         yield pool
     finally:
         pool.shutdown(kill_workers=True)
+        # Its queue's thread frees some semaphores as it ends. If we exit first, loky reports them as leaked.
+        for thread in threading.enumerate():
+            if thread.name == "QueueFeederThread" and thread not in earlier:
+                thread.join(1)
 
 
 def _follow_parent(parent: int) -> None:

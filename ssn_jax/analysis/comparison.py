@@ -13,7 +13,8 @@ from ssn_jax.analysis.runs import Entry, varying_settings
 from ssn_jax.analysis.statistics import Estimate, holm, seed_interval
 
 
-def _interval(low: float | None, high: float | None, least: float = 0) -> str | None:
+def _interval(bounds: tuple[float, float] | tuple[None, None], least: float = 0) -> str | None:
+    low, high = bounds
     return None if low is None or high is None else f"{max(low, least):.1f} to {min(high, 100):.1f}"
 
 
@@ -50,8 +51,8 @@ def _summary(entry: Entry, estimate: Estimate) -> Row:
         "R": row["recall"],
         "F1": row["f1"],
         "F1 s.d.": row["f1_std"] if row["seeds"] > 1 else None,
-        "95% over seeds": _interval(*seed_interval(entry.predictions.metrics["f1"])),
-        "95% over seeds and pairs": _interval(*estimate.interval()),
+        "95% over seeds": _interval(seed_interval(entry.predictions.metrics["f1"])),
+        "95% over seeds and pairs": _interval(estimate.interval()),
     }
 
 
@@ -65,7 +66,7 @@ def _differences(estimates: dict[Entry, Estimate], baseline: str | None) -> list
         if (reference := references[entry.test_set]) is not entry:
             gap = estimates[entry] - estimates[reference]
             row: Row = {"System": entry.name, "Against": reference.name, "F1 difference": gap.mean}
-            row |= {"95% interval": _interval(*gap.interval(), least=-100), "p": None, "p (Holm)": None}
+            row |= {"95% interval": _interval(gap.interval(), least=-100), "p": None, "p (Holm)": None}
             rows.append(row := row | {"Differs": "not tested: needs 2 seeds"})
             tested += [(row, gap.p())] if gap.is_testable else []
     for (row, p), adjusted in zip(tested, holm([p for _, p in tested]), strict=True):

@@ -12,7 +12,8 @@ from rhetoric.system.storage import digest
 from rhetoric.text.document import Document
 from rhetoric.text.passages import split_passages
 from rhetoric.text.words import Words
-from ssn_jax.figure import ANY_TOPIC, METAPHOR, Topics
+from rhetoric.topics import ANY_TOPIC, Topics
+from ssn_jax.figure import METAPHOR
 from ssn_jax.tagger.grouping import STRIKING_SHARE, Metaphor, find_metaphors
 from ssn_jax.tagger.model import load_tagger
 from ssn_jax.tagger.relations import relation_of

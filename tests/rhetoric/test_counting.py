@@ -45,7 +45,7 @@ def test_where_limits_the_search_and_its_words(rows):
 
 def test_a_table_is_a_work_a_row_with_its_other_columns_as_facts(rows):
     counted = rows("talks.csv", "--text-column", "speech", "--by", "party")
-    assert [(row["party"], row["words"], row["hits"]) for row in counted] == [("red", 9, 2), ("blue", 3, 0)]
+    assert [(row["party"], row["words"], row["hits"]) for row in counted] == [("blue", 3, 0), ("red", 9, 2)]
     by_word = rows("talks.csv", "--text-column", "speech", "--by", "word")
     assert [(row["word"], row["words"], row["hits"]) for row in by_word] == [("go", 12, 1), ("no", 12, 1)]
 
@@ -53,8 +53,8 @@ def test_a_table_is_a_work_a_row_with_its_other_columns_as_facts(rows):
 def test_a_users_column_wins_over_a_field_of_its_name(rows, tmp_path):
     (tmp_path / "a.csv").write_text("topic,text\nwar,Go go! Now.\npeace,We rest.\n")
     assert [(row["topic"], row["words"]) for row in rows("a.csv", "--by", "topic")] == [
-        ("war", 3),
         ("peace", 2),
+        ("war", 3),
     ]
     assert len(rows("a.csv", "--where", "topic=war", "--by", "topic")) == 1
 
@@ -149,3 +149,60 @@ def test_a_users_columns_never_take_the_place_of_ours(run_module, tmp_path):
     assert run_module(*find, "given_words").stdout.startswith(
         '{"given_words": "few", "figure": "epizeuxis", "words": 2'
     )
+
+
+def test_where_gives_a_part_the_hits_that_it_has_in_the_whole(tmp_path):
+    speeches = {"ANNA": "I want the mill. I want the farm, and I want the lot.", "BORIS": "I want the sea."}
+    (path := tmp_path / "a.txt").write_text(
+        "".join(f"{who}: {said}\n\n" for who, said in speeches.items()) * 4
+    )
+    whole = rhetoric.find(path, figures="anaphora,epistrophe,chiasmus", top=1000)
+    for who in speeches:
+        part = rhetoric.find(path, figures="anaphora,epistrophe,chiasmus", top=2, where=f"speaker={who}")
+        own = [hit for hit in whole if hit.location["speaker"] == who]
+        best = [
+            hit
+            for name in ("anaphora", "epistrophe", "chiasmus")
+            for hit in [one for one in own if one.figure == name][:2]
+        ]
+        assert part and [(hit.score, hit.words) for hit in part] == [(hit.score, hit.words) for hit in best]
+
+
+def test_confirmed_figures_are_counted_in_their_groups(rows, tmp_path):
+    (tmp_path / "labels.csv").write_text(
+        "label,source,marked\n"
+        'true,play.xml,"[[Go]], [[go]]! Now."\n'
+        'false,play.xml,"[[Never]], [[never]]! I will not go."\n'
+        "true,play.xml,Then [[stay]] at home and [[wait]].\n"  # The model does not list this one.
+    )
+    counted = rows("play.xml", "--labels=labels.csv", "--by=speaker")
+    assert [(row["speaker"], row["confirmed"]) for row in counted] == [("ANNA", 1), ("BORIS", 1), ("", 0)]
+    assert rows("play.xml", "--labels=labels.csv", "--per-work", "--where=speaker=boris")[0]["confirmed"] == 1
+
+
+def test_a_search_about_a_topic_confirms_only_figures_of_that_topic(run_module, tmp_path):
+    (tmp_path / "a.txt").write_text("The red door was shut. The old mill was sold.")
+    (tmp_path / "labels.csv").write_text(
+        "label,source,marked\ntrue,a.txt,The [[red]] [[door]] was shut.\n"
+        "true,a.txt,The [[old]] [[mill]] was sold.\n"
+    )
+    find = ["ssn_jax", "find", "a.txt", "--labels=labels.csv", "--per-work", "--about=doors"]
+    assert json.loads(run_module(*find, "--format=jsonl").stdout)["confirmed"] == 1
+    assert "(about doors)" in run_module(*find).stdout
+
+
+def test_two_volumes_first_chapters_are_two_groups(rows, tmp_path):
+    volume = '<div type="volume" n="{}"><div type="chapter" n="1"><p>{}</p></div></div>'
+    body = volume.format(1, "Never, never!") + volume.format(2, "So be it.")
+    (tmp_path / "a.xml").write_text(PLAY.partition("<sp")[0] + body + "</body></text></TEI>")
+    counted = [(row["within"], row["words"], row["hits"]) for row in rows("a.xml", "--by=chapter")]
+    assert counted == [("volume 1", 2, 1), ("volume 2", 3, 0)]
+
+
+def test_rows_are_cited_by_their_ids_and_years_and_inflections_are_put_in_order(rows, tmp_path):
+    (tmp_path / "a.csv").write_text(
+        'id,year,text\nx1,1010,"Birds, birds!"\nx2,999,"Bird, bird! Birds, birds!"\n'
+    )
+    assert rows("a.csv", "--where=id=x1")[0]["citation"].startswith("a.csv, x1, ")
+    assert [row["year"] for row in rows("a.csv", "--by=year")] == ["999", "1010"]
+    assert [row["word"] for row in rows("a.csv", "--by=word")] in (["birds"], ["bird"])

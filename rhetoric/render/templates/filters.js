@@ -9,6 +9,7 @@ const MENUS = {
   "by-division": (hit) => hit.division,
   "by-score": (hit) => !hit.isAdded && (hit.strong ? "strong" : "weak"),
 };
+document.querySelectorAll("select.group").forEach(({ id }, at) => (MENUS[id] = (hit) => hit.groups?.[at]));
 const FILTERS = ["search", "by-words", "by-topic", "by-label", ...Object.keys(MENUS), "by-bar"];
 const MOST_SUGGESTIONS = 300;
 

@@ -44,7 +44,7 @@ function select(hit, { scroll = true } = {}) {
   draw();
   if (!scroll) return;
   hit.card.focus({ preventScroll: true });
-  if (isReading) scrollToPart(markOf(hit), "center");
+  if (isReading) scrollToPart(markOf(hit), "start");
   else hit.card.scrollIntoView({ block: "nearest" });
 }
 
@@ -187,6 +187,13 @@ function onBarClick({ target }) {
   select(shown[0]);
 }
 
+function onGroupClick({ target }) {
+  if (!target.matches("button")) return;
+  const filters = { [target.name]: target.value, "by-figure": target.dataset.figure, "by-score": "strong" };
+  goTo({ filters, isReading: false });
+  select(shown[0]);
+}
+
 function onMarkClick({ target }) {
   const chosen = target.hits?.filter((hit) => hit.isShown) ?? [];
   if (!chosen.length || !getSelection().isCollapsed) return;
@@ -257,6 +264,7 @@ listen("rename", "click", rename);
 listen("save", "click", save);
 listen("view", "click", () => changeView(!isReading, isOnScreen(current) && isReading ? current : null));
 listen("by-bar", "click", () => goTo({ filters: { ...readFilters(), "by-bar": "" } }));
+listen("groups", "click", onGroupClick);
 listen("works", "click", onBarClick);
 listen("pages", "click", onPageClick);
 listen("contents", "change", onContents);

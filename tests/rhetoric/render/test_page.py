@@ -12,6 +12,7 @@ from rhetoric.hits import Reason, make_hit
 from rhetoric.render.html import table_page
 from rhetoric.render.page import review_page
 from rhetoric.review.labels import read_labels
+from tests.browsing import press_save
 
 HOSTILE = '=1+1 <img src=x onerror="document.title=1"></script><!-- {{ 7 }}, '
 LINES = {
@@ -94,26 +95,8 @@ def ranks_on(page):
     return page.locator("article:visible .rank b").all_inner_texts()
 
 
-WATCH_SAVING = """() => {
-  const create = URL.createObjectURL;
-  URL.createObjectURL = (blob) => create(window.savedBlob = blob);
-  HTMLAnchorElement.prototype.click = function () { window.savedName = this.download; };
-}"""
-
-
 def save(page, path):
-    if page.context.browser.browser_type.name == "chromium":
-        with page.expect_download() as download:
-            page.keyboard.press("s")
-        download.value.save_as(path)
-        save.name = download.value.suggested_filename
-    else:  # Firefox's driver reports no downloads.
-        page.evaluate(WATCH_SAVING)
-        page.keyboard.press("s")
-        path.write_bytes(
-            bytes(page.evaluate("async () => [...new Uint8Array(await savedBlob.arrayBuffer())]"))
-        )
-        save.name = page.evaluate("savedName")
+    save.name = press_save(page, path)
     return read_labels(path, [Capitals.figure], notes=True)
 
 
@@ -373,3 +356,15 @@ def test_a_saved_file_reads_the_same_after_libreoffice_has_saved_it_again(show, 
     for path in (workbook, libreoffice(workbook, "csv:Text - txt - csv (StarCalc):59,34,1")):  # Windows-1252
         again = read_labels(path, [Capitals.figure], notes=True)
         assert [replace(label, file=saved[0].file) for label in again] == saved and len(saved) == 3
+
+
+def test_a_group_leads_to_its_passages_and_the_title_names_what_was_left_out(show, tmp_path):
+    (tmp_path / "facts.csv").write_text("file,kind\n" + "".join(f"{name},<b>{name[0]}\n" for name in LINES))
+    page = show(by="kind,word", metadata=tmp_path / "facts.csv", where="kind!=none")
+    assert page.title() == "Chiasmus in 2 works (kind!=none)"
+    assert page.locator("#groups table").count() == 2
+    row = page.locator("#groups tbody tr", has=page.locator("button")).first
+    assert row.locator("button").inner_text() == "<b>m"
+    row.locator("button").click()
+    assert len(ranks_on(page)) == int(row.locator("[data-name=hits]").inner_text()) > 0
+    assert set(page.evaluate("shown.map(hit => data.works[hit.work].name)")) == {"mill.txt"}
