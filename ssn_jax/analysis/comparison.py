@@ -73,7 +73,7 @@ def _differences(estimates: dict[Entry, Estimate], baseline: str | None) -> list
         row |= {
             "p": f"{p:.4f}",
             "p (Holm)": f"{adjusted:.4f}",
-            "Differs": "yes" if adjusted < 0.05 else "no evidence",
+            "Differs": "yes" if adjusted < 0.05 else "not shown",
         }
     return rows
 

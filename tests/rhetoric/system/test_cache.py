@@ -84,7 +84,9 @@ def test_training_follows_a_loss_that_has_moved_to_a_new_module(checkout):
     [home] = (path for path in checkout.rglob("*.py") if "def example_losses" in path.read_text())
     append(home, "\nfrom ssn_jax.new.loss import example_losses\n")
     loss = checkout / "ssn_jax/new/loss.py"
-    append(loss, "def example_losses(training, scores, labels):\n    return (scores - labels) ** 2")
+    append(
+        loss, "def example_losses(training, output, labels):\n    return (output('__call__') - labels) ** 2"
+    )
     (_, first), again = train(), train()
     assert again == (True, first)
     append(loss, " * 2")
