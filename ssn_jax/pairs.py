@@ -26,12 +26,12 @@ class Pair:
 
     @property
     def word_family(self) -> str:
-        return _family(self.word)
+        return _family(self.word, compared=True)
 
     @property
     def family(self) -> str:
-        """The same for "blurred vision" and "blur visions", and for "loud colour" and "loud color"."""
-        return f"{_family(self.word)} {_family(self.noun)}"
+        """The same for "blurred vision" and "blur visions", or "louder colour" and "loud color"."""
+        return f"{self.word_family} {_family(self.noun, compared=False)}"
 
     @property
     def identities(self) -> list[str]:
@@ -44,10 +44,11 @@ class Pair:
 
 
 @lru_cache(200_000)
-def _family(word: str) -> str:
+def _family(word: str, *, compared: bool) -> str:
     # Here, so that `metaphor --help` does not wait for the word lists.
     from rhetoric.text.dictionary import american_spelling
     from rhetoric.text.stems import stem
-    from ssn_jax.data.inflection import word_form
+    from ssn_jax.data.inflection import uncompared, word_form
 
-    return stem(american_spelling(word_form(word, "object")))
+    bare = word_form(word, "object")
+    return stem(american_spelling(uncompared(bare) if compared else bare))

@@ -61,6 +61,11 @@ def word_form(word: str, relation: str | None) -> str:
     return as_adjective or as_verb or word
 
 
+def uncompared(word: str) -> str:
+    """The adjective that a word compares, also where it is an entry in its own right, as "greater" is."""
+    return _word_classes()["adj"].stem(word) or word
+
+
 @lru_cache(_REMEMBERED)
 def lemmas_of(word: str) -> frozenset[str]:
     """Every verb, adjective or noun that a word may be a form of, itself included."""

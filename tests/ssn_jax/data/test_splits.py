@@ -95,7 +95,7 @@ def test_a_placeholder_is_not_a_shared_sentence():
 def test_twins_by_inflection_or_spelling_stay_out_of_training():
     twins = [
         Pair("blurred", "visions", label=1),
-        Pair("loud", "color", label=1),
+        Pair("louder", "color", label=1),
         Pair("shook", "faith", label=1),
     ]
     test = [Pair("blur", "vision", label=1), Pair("loud", "colour", label=1), Pair("shake", "faith", label=0)]
@@ -111,3 +111,9 @@ def test_twins_by_inflection_or_spelling_stay_out_of_training():
 @pytest.mark.parametrize(("one", "other"), [("molten", "melt"), ("swollen", "swells"), ("ploughed", "plow")])
 def test_irregular_forms_are_one_family(one, other):
     assert Pair(one, "earth").family == Pair(other, "earth").family != Pair("dig", "earth").family
+
+
+@pytest.mark.parametrize("forms", ["low lower lowest lowered", "great greater", "big biggest", "grey grayer"])
+def test_degrees_of_a_word_are_one_family(forms):
+    assert len({Pair(form, "hope").family for form in forms.split()}) == 1
+    assert Pair("cold", "cooler").family != Pair("cold", "cool").family
