@@ -103,4 +103,19 @@ def across_clauses(runs: Runs) -> NDArray:
     return runs.share_of_steps(runs.in_steps(runs.speech.pause >= CLAUSE) > 0)
 
 
+@FEATURES.add(1, "the words are in one line of verse")
+def in_one_line(runs: Runs) -> NDArray:
+    return runs.speech.is_verse[runs.first] & (runs.share_of_steps(runs.in_steps(runs.speech.new_line)) == 0)
+
+
+@FEATURES.add(1, "the words are paired by a conjunction, or follow the same word")
+def paired(runs: Runs) -> NDArray:
+    return runs.share_of_steps(runs.speech.has(Kind.AND_OR)[runs.at - 1] | runs.repeats(runs.speech.key, -1))
+
+
+@FEATURES.add(1, "the sound is made with the lips, and so stands out")
+def lip_sound(runs: Runs) -> NDArray:
+    return runs.speech.word.apply(lambda word: opening_of(word).sound in ("B", "F", "P"))[runs.first]
+
+
 ALLITERATION = Pattern("alliteration", candidates, FEATURES)

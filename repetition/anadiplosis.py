@@ -5,12 +5,12 @@ from numpy.typing import NDArray
 
 from repetition.pattern import WORDING, Pattern
 from repetition.runs import MOST_PARTS, Runs
-from repetition.speech import CLAUSE, Speech
+from repetition.speech import CLAUSE, COMMA, PARAGRAPH, Speech
 from rhetoric.ranking.features import Features
 from rhetoric.text.arrays import Indices, Mask, running_total
 from rhetoric.text.word_classes import Kind
 
-_MOST_BEFORE, _MOST_AFTER, _MOST_REPEATED = 1, 4, 5
+_MOST_BEFORE, _MOST_AFTER, _MOST_REPEATED = 2, 6, 5
 _MOST_WORDS_BETWEEN_LINKS = 12
 
 
@@ -136,6 +136,46 @@ def several_pauses(runs: Runs) -> NDArray:
 def doubled(runs: Runs) -> NDArray:
     is_inside = runs.speech.has(Kind.ARTICLE | Kind.AND_OR)[runs.at - runs.step - 1]
     return _of_links(runs, is_inside & (runs.step == runs.size))
+
+
+@FEATURES.add(-1, "the repeat follows at once, with a comma at most, as in epizeuxis")
+def touching(runs: Runs) -> NDArray:
+    return _of_links(runs, (runs.step == runs.size) & (runs.speech.pause[runs.at] <= COMMA))
+
+
+@FEATURES.add(1, "the words end a phrase of some length")
+def led_up_to(runs: Runs) -> NDArray:
+    first = runs.at - runs.step
+    return _of_links(runs, np.log1p((first - runs.speech.phrase_around(first)[0]).clip(max=6)))
+
+
+@FEATURES.add(1, "a pause and a conjunction hand the word straight on")
+def handed_on(runs: Runs) -> NDArray:
+    return _of_links(runs, (runs.speech.among("and") & runs.speech.breaks)[runs.at - 1])
+
+
+@FEATURES.add(0, "the next speaker throws the words back as a question or a cry")
+def thrown_back(runs: Runs) -> NDArray:
+    is_new_speech = runs.in_steps(runs.speech.pause >= PARAGRAPH) > 0
+    return _of_links(runs, is_new_speech & runs.speech.exclaimed[runs.at + runs.size])
+
+
+@FEATURES.add(-1, "the word has a capital where it first stands, as a name has")
+def capital_first(runs: Runs) -> NDArray:
+    return _of_links(runs, runs.speech.has(Kind.CAPITAL)[runs.at - runs.step + runs.size - 1])
+
+
+@FEATURES.add(1, "the word that led to the repeat also leads on from it")
+def same_step(runs: Runs) -> NDArray:
+    key, first, after = runs.speech.key, runs.at - runs.step, runs.at + runs.size
+    leading, following = key[[first - 1, first - 2]], key[[after, after + 1]]
+    return _of_links(runs, ((leading[:, None] == following) & (following >= 0)).any(axis=(0, 1)))
+
+
+@FEATURES.add(-1, "“this” or “these” only points back to the subject in hand")
+def pointed_at(runs: Runs) -> NDArray:
+    pointing = runs.speech.among("this these")
+    return _of_links(runs, pointing[runs.at - 1] | pointing[runs.at])
 
 
 ANADIPLOSIS = Pattern("anadiplosis", candidates, FEATURES)

@@ -14,7 +14,9 @@ from rhetoric.text.arrays import Indices, Mask, running_total
 from rhetoric.text.word_classes import Kind
 
 _LINKS = "and but or nor yet"
-_NEAR_WORDS, _MOST_WORDS_APART = 12, 120
+_MOST_WORDS_APART = 120
+# For so many shared words, how far a first member inside its phrase may be from the next.
+_NEAR_WORDS = {1: 5, 2: 12, 3: 40}
 _COMPARED_WORDS = 8
 
 
@@ -40,9 +42,10 @@ def candidates(speech: Speech) -> Runs:
         for size, reach in reaches.items():
             several += Runs.recurring(speech, at, speech.phrases(size, at), [(units, most) for most in reach])
     # The first member may have words before it: "I [ask for] bread, and [ask for] work".
-    at = np.flatnonzero(speech.key >= 0)
-    for near in Runs.recurring(speech, at, speech.phrases(2, at), [(at, _NEAR_WORDS)]):
-        several.append(near.take(near.every(_past_links(speech, phrases)[near.at] | ~near.follows)))
+    at, opens = np.flatnonzero(speech.key >= 0), _past_links(speech, phrases)
+    for size, most in _NEAR_WORDS.items():
+        [near] = Runs.recurring(speech, at, speech.phrases(size, at), [(at, most)])
+        several.append(near.take(near.every(opens[near.at] | ~near.follows)))
     runs = Runs.join(several)
     return runs.take(runs.mean_step <= _MOST_WORDS_APART).grown()
 
@@ -56,8 +59,7 @@ def _at_edge(runs: Runs, edges: Mask) -> Mask:
 
 def _unit_ends(runs: Runs) -> Indices:
     """For each part, the first pause after its repeated words."""
-    pauses = np.flatnonzero(runs.speech.breaks)
-    return pauses[np.searchsorted(pauses, runs.at + runs.size)]
+    return runs.speech.phrase_around(runs.at + runs.size - 1)[1]
 
 
 @FEATURES.add(1, "each repeat stands at a pause")
@@ -225,6 +227,40 @@ def small_pair(runs: Runs) -> NDArray:
 @FEATURES.add(1, "a full word stands next to each repeat")
 def next_to_full_word(runs: Runs) -> NDArray:
     return runs.every(runs.speech.content[runs.at + runs.size])
+
+
+@FEATURES.add(1, "the repeats are in neighbouring lines or sentences")
+def neighbours(runs: Runs) -> NDArray:
+    lines, sentences = (
+        runs.share_of_steps(runs.in_steps(edges) == 1) * runs.every(edges[runs.at])
+        for edges in (runs.speech.new_line, runs.speech.pause >= SENTENCE)
+    )
+    return np.maximum(lines, sentences)
+
+
+@FEATURES.add(1, "a conjunction marks the last of a series")
+def closed_series(runs: Runs) -> NDArray:
+    return (runs.count > 2) & runs.speech.among("and or")[runs.last - 1]
+
+
+@FEATURES.add(0, "only “the” is repeated")
+def bare_the(runs: Runs) -> NDArray:
+    return (runs.length == 1) & runs.speech.among("the")[runs.first]
+
+
+@FEATURES.add(1, "the words next to the repeats have one ending")
+def like_endings(runs: Runs) -> NDArray:
+    return runs.share_of_steps(runs.repeats(runs.speech.word.map(lambda word: word[-2:]).ids, runs.size))
+
+
+@FEATURES.add(0, "one word comes back, after so many others")
+def one_word_distance(runs: Runs) -> NDArray:
+    return (runs.length == 1) * np.log2(runs.mean_step)
+
+
+@FEATURES.add(-1, "a repeat stands some words inside its phrase")
+def inside_phrase(runs: Runs) -> NDArray:
+    return runs.share(np.log1p(runs.at - runs.speech.phrase_around(runs.at)[0]))
 
 
 ANAPHORA = Pattern("anaphora", candidates, FEATURES)

@@ -172,6 +172,12 @@ def formula(runs: Runs) -> NDArray:
     return runs.share(runs.in_parts(runs.speech.among(listed)) > 0)
 
 
+@WORDING.add(-1, "the text only takes up the words of its heading")
+def from_heading(runs: Runs) -> NDArray:
+    in_title = runs.speech.in_title[runs.at]
+    return ~runs.every(in_title) & ~runs.every(~in_title)
+
+
 @WORDING.add(0, "the words deny, or sweep over all")
 def emphatic(runs: Runs) -> NDArray:
     listed = "no not never nothing none nor all every too so such more how what let o some without"

@@ -112,4 +112,14 @@ def tight_three(runs: Runs) -> NDArray:
     return (runs.count == 2) & (runs.mean_step <= 3) & runs.every(is_short) & (mixed(runs) == 0)
 
 
+@FEATURES.add(1, "no pause comes anywhere in the series")
+def unbroken(runs: Runs) -> NDArray:
+    return ~runs.speech.breaks[runs.first] & (runs.share_of_steps(runs.in_steps(runs.speech.breaks)) == 0)
+
+
+@FEATURES.add(-1, "an auxiliary verb between them starts another clause")
+def auxiliaries(runs: Runs) -> NDArray:
+    return runs.share_of_steps(runs.in_steps(runs.speech.has(Kind.AUXILIARY)) > 0)
+
+
 POLYSYNDETON = Pattern("polysyndeton", candidates, FEATURES)

@@ -86,6 +86,13 @@ class Speech:
         return np.roll(lines, -MARGIN // 2) > np.roll(lines, MARGIN // 2)
 
     @cached_property
+    def in_title(self) -> Mask:
+        """Whether every full word of its paragraph has a capital."""
+        paragraph = np.cumsum(self.pause >= PARAGRAPH)
+        full, small = (np.bincount(paragraph, self.content & one) for one in (True, ~self.has(Kind.CAPITAL)))
+        return ((full > 0) & (small == 0))[paragraph]
+
+    @cached_property
     def breaks(self) -> Mask:
         """Whether any pause or line end comes before the word."""
         return (self.pause > 0) | self.new_line
@@ -117,6 +124,12 @@ class Speech:
             uses_nearby=self.uses_nearby[::-1],
             **gaps,
         )
+
+    def phrase_around(self, at: Indices) -> tuple[Indices, Indices]:
+        """Where each word's phrase starts, and where the next does."""
+        starts = np.flatnonzero(self.breaks)
+        following = np.searchsorted(starts, at, "right")
+        return starts[following - 1], starts[following]
 
     def phrases(self, size: int, at: Indices) -> Indices:
         """Equal where the same `size` words begin, up to three, and negative where there are none."""

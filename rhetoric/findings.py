@@ -90,6 +90,11 @@ class Findings:
         """For the end of a title."""
         return f" ({'; '.join(self.limits)})" if self.limits else ""
 
+    def facts_about(self, hit: Hit) -> dict[str, str]:
+        """What is known of its work, beyond the file and the title that its citation gives."""
+        known = self.facts[hit.source]
+        return {name: value for name, value in known.items() if value and name not in ("work", "title")}
+
     def labels_of(self, hit: Hit) -> list[Label]:
         return self.labels.get((hit.figure, hit.rank), [])
 

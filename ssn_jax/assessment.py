@@ -27,7 +27,9 @@ def evaluate(model: str, sets: Sequence[str], kind: str | None, folder: Path) ->
     loaded = load_tagger(model) if model != "pairs" and tagger_file(model) else named_model(model)
     if kind and isinstance(loaded, Model):
         raise UserError(f"{model}: a pair model does not tell live metaphors from others; leave out --kind")
-    examples = {name: _vua20() if name == "vua20" else named_pairs(name, "test", "DATA") for name in sets}
+    examples = {
+        name: _vua20() if name == "vua20" else named_pairs(name, "test", "DATA", "vua20") for name in sets
+    }
     rows, uses = [], Counter[str]()
     for given, pairs in examples.items():
         uses[stem := Path(given).stem] += 1

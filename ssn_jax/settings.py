@@ -112,7 +112,8 @@ class TrainingSettings:
         require(0 <= self.dropout <= 0.9, "training.dropout", self.dropout, "between 0 and 0.9")
         require(0 <= self.smoothing < 1, "training.smoothing", self.smoothing, "at least 0 and below 1")
         require_one_of("training.schedule", self.schedule, ("constant", "linear", "cosine"))
-        require_one_of("training.loss", self.loss, ("hinge", "cross_entropy"))
+        losses = "hinge or cross_entropy; for squared error write loss=squared"
+        require(self.loss in ("hinge", "cross_entropy"), "training.loss", self.loss, losses)
         require(self.warmup_epochs >= 0, "training.warmup_epochs", self.warmup_epochs, "at least 0")
         require_counts("training.", self, "decay_epochs", "vmap", most=100_000)
         require_counts("training.", self, "min_epochs", most=self.max_epochs)

@@ -36,6 +36,14 @@ def roles_exchanged(c: Crossings) -> NDArray:
     return (a == b2) & (b == a2) & (a != b)
 
 
+@feature(+1, "{A} or {B} is a subject in one half only", parsed_up_to=1)
+def subject_changes(c: Crossings) -> NDArray:
+    """One half for each of the two."""
+    subjects = [index for index, name in enumerate(c.syntax.label_names) if name.startswith("nsubj")]
+    a, b, b2, a2 = np.isin(c.syntax.role[c.candidates], subjects)
+    return np.mean([a != a2, b != b2], axis=0)
+
+
 @feature(+1, "{A} and {B} change places around the same governing word", parsed_up_to=1)
 def same_governor(c: Crossings) -> NDArray:
     governors = c.syntax.governor[c.candidates]

@@ -4,14 +4,19 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chiasmus.features.crossings import CONTEXT_TOKENS, Crossings, Stretch, feature, length
-from chiasmus.features.surface import pronouns, two_content_words
+from chiasmus.features.surface import names, pronouns, two_content_words
 from rhetoric.text.arrays import Indices, Mask
 from rhetoric.text.word_classes import Kind
 
 _NEW_LINE = Kind.LINE_START | Kind.PARAGRAPH_START | Kind.OUTSIDE
-_PLAIN_LETTERS = 5
+_PLAIN_LETTERS, _LONG_LETTERS = 5, 9
 _CASES = ("i we he she they thou", "me us him her them thee")
+_OLD_WORDS = "thou thee thy thine ye hath doth art shall nor o unto"
 _REPORTING = "say says said saith ask asks asked answer answered answereth reply replied told tell cried"
+
+
+def _passage(c: Crossings) -> Stretch:
+    return c.a - CONTEXT_TOKENS, c.a2 + 1 + CONTEXT_TOKENS
 
 
 def _opens_line(c: Crossings, token: Indices) -> Mask:
@@ -33,7 +38,12 @@ def _leaves_line(c: Crossings, half: Stretch) -> Mask:
 
 @feature(+1, "it is in verse")
 def in_verse(c: Crossings) -> NDArray:
-    return c.count(Kind.LINE_START, (c.a - CONTEXT_TOKENS, c.a2 + 1 + CONTEXT_TOKENS)) > 0
+    return c.count(Kind.LINE_START, _passage(c)) > 0
+
+
+@feature(+1, "it lies within one line of verse")
+def in_one_line(c: Crossings) -> NDArray:
+    return in_verse(c) & (c.count(Kind.LINE_START, (c.a + 1, c.a2 + 1)) == 0)
 
 
 @feature(+1, "the figure fills its line, or its lines")
@@ -60,6 +70,11 @@ def in_direction(c: Crossings) -> NDArray:
 @feature(-1, "a new speech or paragraph begins between the halves")
 def new_speech(c: Crossings) -> NDArray:
     return c.count(Kind.PARAGRAPH_START, (c.b + 1, c.b2 + 1)) > 0
+
+
+@feature(+1, "the next speech or paragraph turns two words of substance round")
+def retort(c: Crossings) -> NDArray:
+    return new_speech(c) & two_content_words(c)
 
 
 @feature(-1, "the words only report who spoke to whom")
@@ -96,6 +111,14 @@ def pronoun_and_content(c: Crossings) -> NDArray:
     return (pronouns(c) == 1) & (c.is_(Kind.CONTENT, c.a) | c.is_(Kind.CONTENT, c.b))
 
 
+@feature(+1, "the one who is acted on acts in turn, as in “helps me, I help”")
+def reciprocal(c: Crossings) -> NDArray:
+    is_tight = (length(c.left) <= 2) & (length(c.right) <= 2) & (c.count(Kind.PAUSE, c.left, c.right) == 0)
+    subject, other = map(c.among, _CASES)
+    pairs = (c.a, c.a2), (c.a2, c.a), (c.b, c.b2), (c.b2, c.b)
+    return pronoun_and_content(c) & is_tight & np.any([subject[one] & other[two] for one, two in pairs], 0)
+
+
 @feature(+1, "a pronoun changes sides round {A} and {B} too")
 def mirrored_pronoun(c: Crossings) -> NDArray:
     """As in "we shape tools, and tools shape us"."""
@@ -130,6 +153,16 @@ def chain(c: Crossings) -> NDArray:
     return is_new & (c.count(Kind.CONTENT, c.right) == 0)
 
 
+@feature(-1, "a name is handed on from one clause to the next, as in a genealogy")
+def name_handed_on(c: Crossings) -> NDArray:
+    return (names(c) == 1) & (length(c.centre) <= 4) & (length(c.left) + length(c.right) == 0)
+
+
+@feature(+1, "two named people or places change roles")
+def two_names(c: Crossings) -> NDArray:
+    return names(c) == 2
+
+
 @feature(-1, "{A} or {B} comes up often in this passage, so they may cross by chance")
 def topic_words(c: Crossings) -> NDArray:
     return np.log1p((c.words.uses_nearby[c.candidates[:2]] - 2).clip(0)).sum(axis=0)
@@ -140,6 +173,17 @@ def long_words(c: Crossings) -> NDArray:
     return np.log2(
         ((c.words.end[c.candidates] - c.words.start[c.candidates]).mean(axis=0) / _PLAIN_LETTERS).clip(1)
     )
+
+
+@feature(-1, "the passage has long words, as official prose does")
+def official_style(c: Crossings) -> NDArray:
+    is_long = (c.gather(c.words.end - c.words.start) >= _LONG_LETTERS) & (c.kinds & int(Kind.WORD) != 0)
+    return np.log1p(c.count(is_long, _passage(c)))
+
+
+@feature(+1, "the passage is in an old or solemn style, which favours the figure")
+def old_style(c: Crossings) -> NDArray:
+    return c.count(c.among(_OLD_WORDS), _passage(c)) > 0
 
 
 @feature(+1, "a comparison sets the halves against each other")

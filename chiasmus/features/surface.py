@@ -121,6 +121,12 @@ def shared_content_word(c: Crossings) -> NDArray:
     return c.shared(c.next_same_content, *c.links) > 0
 
 
+@feature(+1, "other words of substance come back with {A} and {B}")
+def echoed_content(c: Crossings) -> NDArray:
+    before, after = (c.a - CONTEXT_TOKENS, c.b + 1), (c.b + 1, c.a2 + 1 + CONTEXT_TOKENS)
+    return np.log1p((c.shared(c.next_same_content, before, after) - 2).clip(0))
+
+
 @feature(+1, "the second half leaves the joining words to be understood")
 def ellipsis(c: Crossings) -> NDArray:
     """As in "debt breeds silence, and silence debt": the second link is a shortened first."""
@@ -257,6 +263,12 @@ def compact(c: Crossings) -> NDArray:
         & two_content_words(c)
         & (c.count(Kind.CONTENT | Kind.PAUSE | Kind.AND_OR, c.left, c.right) == 0)
     )
+
+
+@feature(+1, "two words of substance are joined, with no pause in either half")
+def unbroken(c: Crossings) -> NDArray:
+    is_joined = length(c.left) + length(c.right) > 0
+    return two_content_words(c) & is_joined & (c.count(Kind.PAUSE, c.left, c.right) == 0)
 
 
 @feature(+1, "the first half closes its clause")

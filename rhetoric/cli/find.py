@@ -22,7 +22,7 @@ from rhetoric.readers.sources import Sources, list_sources
 from rhetoric.render import listing
 from rhetoric.render.output import PLOT_FORMATS, Output
 from rhetoric.render.page import review_page
-from rhetoric.render.records import as_csv, as_jsonl, printable
+from rhetoric.render.records import printable
 from rhetoric.review.agreement import agreement
 from rhetoric.review.labels import Label, read_label_files
 from rhetoric.search import Searched
@@ -99,15 +99,9 @@ def _write(findings: Findings, output: Output, args: argparse.Namespace) -> None
         ]
         output.write_records(records, as_text=lambda _: listing.works_as_text(findings), title=title)
     elif output.format == "csv":
-        output.write(as_csv(listing.hit_rows(findings, explain=args.explain), listing.hit_columns(findings)))
+        output.write(listing.hits_as_csv(findings, explain=args.explain))
     elif output.format == "jsonl":
-        output.write(
-            as_jsonl(
-                hit.to_record(explain=args.explain) | ({"label": verdict} if verdict else {})
-                for hit in findings.hits
-                for verdict in [listing.verdict_on(hit, findings)]
-            )
-        )
+        output.write(listing.hits_as_jsonl(findings, explain=args.explain))
     else:
         colour = output.is_terminal and not os.environ.get("NO_COLOR")
         parts = [listing.hits_as_text(findings, explain=args.explain, colour=colour)]

@@ -11,7 +11,8 @@ from rhetoric.findings import Findings
 from rhetoric.groups import WITHIN
 from rhetoric.hits import Hit, split_at_marks
 from rhetoric.rates import WIDEST_RATIO
-from rhetoric.render.records import Record, format_table, printable
+from rhetoric.render.records import Record, as_csv, as_jsonl, format_table, printable
+from rhetoric.review.guard import FACT_PREFIX
 from rhetoric.review.labels import FORMAT, WORD_SEPARATOR, Label, passage_cells
 from rhetoric.text.locations import LOCATION_KINDS, describe_location
 
@@ -54,6 +55,22 @@ def hit_columns(findings: Findings) -> list[str]:
         *(["disputed"] if any(map(findings.is_disputed, findings.hits)) else []),
         "format",
     ]
+
+
+def hits_as_csv(findings: Findings, *, explain: bool) -> str:
+    rows = [
+        row | {FACT_PREFIX + name: value for name, value in findings.facts_about(hit).items()}
+        for hit, row in zip(findings.hits, hit_rows(findings, explain=explain), strict=True)
+    ]
+    return as_csv(rows, hit_columns(findings))
+
+
+def hits_as_jsonl(findings: Findings, *, explain: bool) -> str:
+    def record(hit: Hit) -> dict[str, Any]:
+        more = {"label": verdict_on(hit, findings), "facts": findings.facts_about(hit)}
+        return hit.to_record(explain=explain) | {name: value for name, value in more.items() if value}
+
+    return as_jsonl(map(record, findings.hits))
 
 
 def hit_rows(findings: Findings, *, explain: bool = False) -> list[dict[str, Any]]:

@@ -13,6 +13,9 @@ from rhetoric.text.locations import LOCATION_KINDS
 # A row's phrase, a column's heading, and the cell.
 Cell = tuple[str, str, str]
 
+# In a list of hits, it tells a fact about the work from a column that a reader added.
+FACT_PREFIX = "work:"
+
 _JUDGED = COLUMNS | {"score": (), "unknown": (), "phrase": (), "offsets": ()}
 _GOLD = ("gold", "human", "annotation", "metaphorical")
 _OF_HITS = {
@@ -69,7 +72,7 @@ def _is_added_to(header: Header, rows: list[Row], copied: Collection[Cell]) -> b
             if (cell := "".join(row.cells[at : at + 1])) and (phrase, name, cell) not in copied
         ]
         if "offsets" in header.columns:
-            is_theirs = name.casefold() not in _OF_HITS
+            is_theirs = name.casefold() not in _OF_HITS and not name.startswith(FACT_PREFIX)
         else:
             is_extra = "unknown" in header.columns and at > header.columns["unknown"]
             is_theirs = name.casefold() in _GOLD or (

@@ -84,13 +84,16 @@ def _from_file(path: Path | str) -> list[Pair]:
     return read_labelled_pairs(record_input(Path(path).expanduser().absolute()))
 
 
-def named_pairs(name: str, part: str, setting: str) -> list[Pair]:
-    """A named set's "train" or "test" part, or all of one that has no parts; or else a file of the user's."""
+def named_pairs(name: str, part: str, setting: str, *others: str) -> list[Pair]:
+    """A named set's "train" or "test" part, or all of one that has no parts; or else a file of the user's.
+
+    `others` are sets that the caller takes too, for the message.
+    """
     if name in DATA_SETS:
         corpus = DATA_SETS[name]()
         return list(getattr(corpus, part) or corpus.train)
     if not Path(name).expanduser().exists():
-        raise UserError(f"{setting}: {name} is neither a file nor one of {', '.join(DATA_SETS)}")
+        raise UserError(f"{setting}: {name} is neither a file nor one of {', '.join([*DATA_SETS, *others])}")
     return _from_file(name)
 
 

@@ -230,6 +230,15 @@ def values_of(marked, names, *, parse=False):
         ("Red* Barn*\n\nBarn* Red*", {"heading_in_centre": 1, "half_leaves_sentence": 0}),
         ("Rain* fell. Wind* rose, then, wind* and rain*", {"half_leaves_sentence": 1, "broken_halves": 1}),
         ("One* of 12*; 12* of one*", {"numbers": 1, "common_content_words": 1, "lopsided_clause": 0}),
+        ("She greets* me* and I* greet* her.", {"reciprocal": 1, "unbroken": 0, "in_one_line": 0}),
+        ("She greets* me*, and me* she greets*.", {"reciprocal": 0, "old_style": 0, "official_style": 0}),
+        ("Ann taught* Bo*, and Bo* taught* Cy.", {"name_handed_on": 1, "two_names": 0, "unbroken": 0}),
+        (
+            "Thou art Ann* to Bo*.\n\nBo* to Ann*.",
+            {"two_names": 1, "old_style": 1, "retort": 1, "unbroken": 1},
+        ),
+        ("Committees* appoint boards*; boards* appoint committees*.", {"echoed_content": np.log(2)}),
+        ("Committees* form boards*; boards* form committees*.", {"official_style": np.log(3)}),
         ("We sow* to reap* here, we reap* to sow* here.", {"parallel_opening": 1, "parallel_close": 1}),
     ],
 )
@@ -245,6 +254,7 @@ def test_surface_features_by_hand(marked, expected):
             {
                 "roles_exchanged": 1,
                 "same_governor": 1,
+                "subject_changes": 1,
                 "parallel_tags": 1,
                 "unrelated_halves": 0,
                 "same_dep_a_a2": 0,

@@ -1,5 +1,6 @@
 """`--by`, `--where`, tables of works, and quotations."""
 
+import csv
 import json
 from dataclasses import replace
 
@@ -68,6 +69,17 @@ def test_metadata_groups_files_and_plots_them(rows, run_module, tmp_path):
         run_module(*plot, "rates.pdf")
     (tmp_path / "thesis.pdf").write_bytes(b"%PDF-mine")
     assert "would be lost" in run_module(*plot, "thesis.pdf", ok=False).stderr
+
+
+def test_hits_carry_their_works_facts_and_can_be_written_again(rows, run_module, tmp_path):
+    (tmp_path / "facts.csv").write_text("File,Genre,Party\nPlay,comedy,\n")
+    options = ["play.xml", "--metadata", "facts.csv"]
+    facts = rows(*options)[0]["facts"]
+    assert facts["genre"] == "comedy" and "party" not in facts
+    for _ in range(2):
+        run_module("rhetoric", "find", "--figures=epizeuxis", *options, "-o", "hits.csv")
+    with (tmp_path / "hits.csv").open(encoding="utf-8-sig") as file:
+        assert {row["work:genre"] for row in csv.DictReader(file)} == {"comedy"}
 
 
 @pytest.mark.parametrize(

@@ -80,16 +80,31 @@ function countsOf(values) {
   return counts;
 }
 
-// Each choice shows how many passages it has. The relations, speakers and divisions are those that occur.
+// Each choice shows how many passages it has in the chosen work. Of the speakers and divisions, only its own are offered.
+let countedWork = null;
+
+function countChoices() {
+  const work = byId("by-work").value;
+  if (work === countedWork) return;
+  countedWork = work;
+  const own = work ? hits.filter((hit) => String(hit.work) === work) : hits;
+  for (const [id, of] of Object.entries(MENUS)) {
+    const counts = countsOf((id === "by-work" ? hits : own).map(of));
+    for (const option of [...byId(id).options].slice(1)) {
+      option.text = `${(option.plain ??= option.text)} (${counts.get(option.value) ?? 0})`;
+      option.hidden = ["by-speaker", "by-division"].includes(id) && !counts.has(option.value);
+    }
+  }
+}
+
+// The relations, speakers and divisions are those that occur.
 function fillMenus() {
   for (const [id, of] of Object.entries(MENUS)) {
-    const [menu, counts] = [byId(id), countsOf(hits.map(of))];
-    if (menu.length === 1) {
-      const names = [...counts.keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
-      for (const name of names) menu.add(new Option(name, name));
-      menu.hidden = !names.length;
-    }
-    for (const option of [...menu.options].slice(1)) option.text += ` (${counts.get(option.value) ?? 0})`;
+    const menu = byId(id);
+    if (menu.length > 1) continue;
+    const names = [...countsOf(hits.map(of)).keys()].sort(new Intl.Collator("en", { numeric: true }).compare);
+    for (const name of names) menu.add(new Option(name, name));
+    menu.hidden = !names.length;
   }
   for (const field of ["words", "topics"]) {
     const counts = countsOf(hits.flatMap((hit) => [...new Set(hit[field].match(/[\p{L}\p{N}]+/gu))]));

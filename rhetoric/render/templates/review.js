@@ -16,6 +16,7 @@ function refresh() {
   const matches = matching();
   shown = hits.filter((hit) => (hit.isShown = hit === pinned || matches(hit)));
   if (isReading || byId("order").value === "text") shown.sort(inTextOrder);
+  countChoices();
   describeFilters(shown);
   draw();
 }

@@ -313,6 +313,16 @@ def test_the_reading_view_sets_out_a_play_with_its_figures_in_place(show):
     expect(page.locator("#text")).to_be_visible()
 
 
+def test_choosing_a_work_narrows_the_other_menus_to_it(show):
+    page = show(works=["mill.txt", "play.xml"])
+    offered = page.locator("#by-speaker option:not([hidden])")
+    assert offered.all_text_contents()[1:] == ["Anna (1)", "Boris (1)"]
+    page.select_option("#by-work", "0")
+    assert offered.count() == 1
+    page.select_option("#by-work", "1")
+    assert offered.all_text_contents()[1:] == ["Anna (1)", "Boris (1)"]
+
+
 def test_a_missed_figure_is_added_saved_counted_and_shown_again(show, tmp_path):
     page = show(works=["play.xml"], full_text=True)
     select_text(page, "ide takes the shore, and the shore the ti")

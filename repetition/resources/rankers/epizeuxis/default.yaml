@@ -1,36 +1,37 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
 match: spelling
-threshold: -0.79
+threshold: -0.66
 weights:
-  base: -2.0391
-  three_parts: 0.4282
+  base: -2.0392
+  three_parts: 0.428
   distance: 0.0692
-  across_sentences: -1.8279
-  across_paragraphs: -2.3608
-  across_quotes: -1.4933
-  across_lines: -2.2625
-  exclaimed: 1.3174
-  names: -0.4731
-  in_verse: 0.9575
+  across_sentences: -1.8277
+  across_paragraphs: -2.3598
+  across_quotes: -1.4935
+  across_lines: -2.2619
+  exclaimed: 1.317
+  names: -0.4729
+  in_verse: 0.9576
   rare_words: -0.0139
-  common_here: -0.0698
-  two_words: -0.1774
-  more_words: 0.0067
+  common_here: -0.0699
+  two_words: -0.1776
+  more_words: 0.0068
   full_word: 0.3249
   bare_article: -0.6693
-  bare_pronoun: -1.2958
+  bare_pronoun: -1.2957
   bare_conjunction: -0.3106
   bare_preposition: -0.2655
   bare_auxiliary: -0.2219
   formula: -0.1021
-  emphatic: -0.1424
+  from_heading: -0.0045
+  emphatic: -0.1423
   surprise: -0.1936
-  parted: 2.0077
-  opens_phrase: 1.0166
+  parted: 2.0076
+  opens_phrase: 1.0168
   attributive: 1.616
   ends_phrase: 0.9611
   hinge: -1.18
-  interrupted: 0.1078
+  interrupted: 0.1077
   intensifier: 1.1319
-  series: -0.4737
+  series: -0.4738

@@ -1,31 +1,33 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
 match: spelling
-threshold: -1.07
+threshold: -1.06
 weights:
-  base: -2.4542
-  three_parts: 1.8544
-  more_parts: 0.851
-  distance: -0.9992
-  uneven: -0.0973
-  across_sentences: 0.5882
-  across_paragraphs: -0.5515
-  across_quotes: -0.0059
-  across_lines: -0.133
-  exclaimed: 0.5882
-  in_verse: 0.3018
-  rare_words: 0.3976
-  common_here: 0.0779
-  single_words: 0.3721
-  parallel: 0.6658
-  same_opening: 1.3341
-  after_pauses: 1.1129
-  mixed: -1.4376
-  commas_between: -2.3079
-  across_clauses: -0.9495
-  alternatives: 0.4451
-  denials: 0.3986
-  correlative: -1.8033
-  pronouns: -0.8087
-  close_series: 1.1835
-  tight_three: 0.4397
+  base: -3.0527
+  three_parts: 1.9071
+  more_parts: 0.8672
+  distance: -0.8859
+  uneven: -0.1136
+  across_sentences: 0.6045
+  across_paragraphs: -0.5647
+  across_quotes: -0.0092
+  across_lines: -0.1417
+  exclaimed: 0.6045
+  in_verse: 0.2748
+  rare_words: 0.3806
+  common_here: 0.0734
+  single_words: 0.464
+  parallel: 0.6245
+  same_opening: 1.4434
+  after_pauses: 1.5651
+  mixed: -1.2148
+  commas_between: -2.146
+  across_clauses: -0.966
+  alternatives: 0.4061
+  denials: 0.3837
+  correlative: -1.8179
+  pronouns: -0.8539
+  close_series: 1.2133
+  tight_three: 0.3663
+  unbroken: 0.6812
+  auxiliaries: -0.7025
