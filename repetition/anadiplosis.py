@@ -19,7 +19,8 @@ def _links(speech: Speech) -> tuple[Indices, Indices, Indices]:
     root, edges = speech.root, np.flatnonzero((speech.breaks | speech.among("and but")) & (speech.key >= 0))
     found = np.zeros((2, len(edges)), int)
     tries = [(before, after) for before in range(_MOST_BEFORE + 1) for after in range(_MOST_AFTER + 1)]
-    for before, after in sorted(tries, key=sum, reverse=True):
+    # Of equally near ones, the last word of a repeated phrase wins, since a match grows backwards.
+    for before, after in sorted(tries, key=lambda both: (sum(both), both[0]), reverse=True):
         end, again = edges - 1 - before, edges + after
         # A small word counts only right at the pause.
         weighty = speech.content[end] | (before == 0 and after <= 2)

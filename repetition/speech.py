@@ -164,6 +164,8 @@ def speech_of(document: Document) -> Speech:
     def padded(values: NDArray, silence: int = 0) -> NDArray:
         return np.insert(values, walls, silence)
 
+    # In a quotation, a slash between spaces stands for the end of a line.
+    is_slash = words.spelling.isin("/") & (words.start > np.roll(words.end, 1))
     spelt = words.lower
     return Speech(
         padded(words.start[heard]),
@@ -171,7 +173,7 @@ def speech_of(document: Document) -> Speech:
         Column(padded(spelt.ids[heard], len(spelt.values)), (*spelt.values, "")),
         padded(words.kinds[heard]),
         padded(pause, WALL),
-        padded(before(has(Kind.LINE_START))),
+        padded(before(has(Kind.LINE_START) | is_slash)),
         padded(before(words.spelling.isin("!?"))),
         padded(before(has(Kind.QUOTE))),
         padded(words.uses_nearby[heard]),

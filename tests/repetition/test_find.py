@@ -70,6 +70,22 @@ def test_lines_of_verse_need_no_punctuation_and_old_spellings_match():
     assert [len(found) for found in parts(verse, "anaphora")] == [3]
 
 
+@pytest.mark.parametrize("line_end", ["\n", " / "])
+def test_the_lines_of_a_song_need_no_capitals(line_end):
+    song = ["still the rain on the window", "still the smoke on the stair", "still the moth in the meadow"]
+    assert parts(line_end.join(song), "anaphora") == [["still the"] * 3]
+
+
+def test_a_repeated_phrase_is_marked_to_its_last_word():
+    assert parts("Thin soil makes poor hay. Poor hay makes lean cows.", "anadiplosis") == [
+        ["poor hay", "Poor hay"]
+    ]
+
+
+def test_a_first_line_that_takes_up_its_title_is_no_anadiplosis():
+    assert parts("THE USES OF FROST\n\nFrost breaks the clods for the farmer.", "anadiplosis") == []
+
+
 def test_sounds_are_heard_and_not_spelt():
     sounds = [
         opening_of(word).sound for word in ["phantom", "fog", "knight", "city", "cat", "hour", "phlogistick"]

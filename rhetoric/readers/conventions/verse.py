@@ -18,12 +18,13 @@ Stanzas = dict[int, list[int]]
 _LINE = re.compile(r"([^\S\n]*)(\S.*)")
 _OPENS_WITH_CAPITAL = re.compile(r"[\W_]*(?:[A-Z]|[’'][a-z])")
 _ENDS_SENTENCE = re.compile(r"""[.?!]["'’”)]*\Z""")
+_SENTENCE_BREAK = re.compile(r"[.?!]\W*(?:[A-Z]|$)")
 _NUMBER = re.compile(r"\W*(?:\d+|[IVXLC]+)\W*")
 _STANZA_NUMBER = re.compile(r"\d{1,3} +(?=\W?[A-Z])")
 _SCRIPTURE = re.compile(r"(?:\d{1,2}:)?0*(\d{1,3}):0*(\d{1,3})\s")
 _MAX_LINE_CHARS, _MAX_TITLE_CHARS = 110, 70
 _MOST_DOUBTFUL = 8
-_WRAPPING_SLACK = 8
+_WRAPPING_SLACK, _NARROWEST_PROSE = 8, 55
 # Lines are numbered in a division if this much of it is verse. Editions of plays count the prose too.
 _VERSE_SHARE, _VERSE_SHARE_IN_PLAYS = 0.6, 0.95
 
@@ -53,8 +54,8 @@ def find_stanzas(text: str, paragraphs: Sequence[Paragraph], marked: Sequence[in
         closes = paragraphs[min(last + 1, len(paragraphs) - 1)].blank_lines_before > 2
         if len(run) <= _MOST_DOUBTFUL and (all(beside) or (opens and beside[1]) or (beside[0] and closes)):
             stanzas |= {index: doubtful[index] for index in run}
-    # One break in a whole text is no evidence of verse.
-    return stanzas if sum(len(lines) - 1 for lines in stanzas.values()) > 1 else {}
+    # One break in a whole text is no evidence of verse, unless the text is only that couplet.
+    return stanzas if sum(len(lines) - 1 for lines in stanzas.values()) > 1 or len(paragraphs) == 1 else {}
 
 
 def _may_be_line(words: str) -> bool:
@@ -70,11 +71,15 @@ def _may_be_line(words: str) -> bool:
 def _lines_by_layout(text: str, start: int, end: int) -> tuple[list[int], bool]:
     """Where its lines would begin, if it could be verse, and whether it clearly is.
 
-    In verse a line opens with a capital, or follows one that had room for its first word.
+    In verse a line opens with a capital, or follows one that had room for its first word. Where there are
+    no sentences, as in many songs, one such line is enough, and so are short lines.
     """
     found = list(_LINE.finditer(text, text.rfind("\n", 0, start) + 1, end))
     lines = [line[2].rstrip() for line in found]
     width = max(len(line[1]) + len(words) for line, words in zip(found, lines, strict=True))
+    is_ragged = any(len(above) + len(words.split()[0]) + 2 < width for above, words in pairwise(lines))
+    has_sentences = not lines[0][0].islower() or _SENTENCE_BREAK.search(text, start, end)
+    is_song = not has_sentences and (is_ragged or width < _NARROWEST_PROSE)
     starts, chosen, wrapped, indent = [start], 0, 0, len(found[0][1])
     for above, line, words in zip(lines, found[1:], lines[1:], strict=False):
         has_room = len(above) + len(words.split()[0]) + _WRAPPING_SLACK < width - len(line[1])
@@ -87,7 +92,7 @@ def _lines_by_layout(text: str, start: int, end: int) -> tuple[list[int], bool]:
             continue  # The overflow of a long line.
         indent = len(line[1])
         starts.append(line.start(2))
-        is_chosen = (has_room or bool(_OPENS_WITH_CAPITAL.match(words))) and not words.startswith("[")
+        is_chosen = (is_song or has_room or bool(_OPENS_WITH_CAPITAL.match(words))) and words[0] != "["
         chosen, wrapped = chosen + is_chosen, wrapped + (not is_chosen)
         if wrapped > 2 + len(found) // 5:
             return [], False
