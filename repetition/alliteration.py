@@ -42,7 +42,7 @@ def stresses_between(runs: Runs) -> NDArray:
     return runs.share_of_steps(runs.in_steps(runs.speech.content) - 1)
 
 
-@FEATURES.add(-1, "one gap is wide")
+@FEATURES.add(-1, "the widest gap between the words")
 def widest_gap(runs: Runs) -> NDArray:
     return np.log2(-runs.least(-runs.step))
 

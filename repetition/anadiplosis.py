@@ -43,15 +43,33 @@ def _links(speech: Speech) -> tuple[Indices, Indices, Indices]:
 
 
 def candidates(speech: Speech) -> Runs:
-    first, second, size = _links(speech)
-    at, sizes = np.stack([first, second], axis=1).ravel(), np.repeat(size, 2)
+    """Each chain of links, and by itself each link that is not plainly part of one."""
+    first, second, size = links = np.array(_links(speech))
+    content = running_total(speech.content)
+    hands_on = ~speech.breaks[first] | (second > first + size)  # And is not a phrase said twice.
+    is_plain = hands_on & speech.content[first + size - 1] & (content[second] == content[first + size])
+    loose = _chains(speech, links[:, hands_on], speech.walls)
+    plain = _chains(speech, links[:, is_plain], np.cumsum(speech.pause >= CLAUSE))
+    plain = plain.take(plain.count > 2)
+    alone = links[:, ~np.isin(second, plain.at[1::2])]
+    return Runs.join([_runs(speech, alone, np.arange(alone.shape[1])), loose.take(loose.count > 2), plain])
+
+
+def _chains(speech: Speech, links: Indices, stretch: Indices) -> Runs:
+    """A link follows on from the last if it is near, of another word, and in the same stretch."""
+    first, second, size = links
     between = first[1:] - (second + size)[:-1]
-    goes_on = (between >= 0) & (between <= _MOST_WORDS_BETWEEN_LINKS) & (np.diff(speech.walls[first]) == 0)
+    goes_on = (
+        (between >= 0) & (between <= _MOST_WORDS_BETWEEN_LINKS) & (stretch[first[1:]] == stretch[second[:-1]])
+    )
     goes_on &= np.diff(speech.root[first + size - 1]) != 0
     opens = np.flatnonzero(np.append(True, ~goes_on)[: len(first)])
     place = np.arange(len(first)) - opens[np.searchsorted(opens, np.arange(len(first)), "right") - 1]
-    chains = np.append(2 * np.flatnonzero(place % (MOST_PARTS // 2) == 0), len(at))
-    return Runs.join([Runs(speech, at, sizes, edges) for edges in (np.arange(0, len(at) + 1, 2), chains)])
+    return _runs(speech, links, np.flatnonzero(place % (MOST_PARTS // 2) == 0))
+
+
+def _runs(speech: Speech, links: Indices, opens: Indices) -> Runs:
+    return Runs(speech, links[:2].T.ravel(), np.repeat(links[2], 2), 2 * np.append(opens, links.shape[1]))
 
 
 FEATURES = Features(WORDING)
@@ -144,7 +162,7 @@ def touching(runs: Runs) -> NDArray:
     return _of_links(runs, (runs.step == runs.size) & (runs.speech.pause[runs.at] <= COMMA))
 
 
-@FEATURES.add(1, "the words end a phrase of some length")
+@FEATURES.add(1, "the length of the phrase that leads to the words")
 def led_up_to(runs: Runs) -> NDArray:
     first = runs.at - runs.step
     return _of_links(runs, np.log1p((first - runs.speech.phrase_around(first)[0]).clip(max=6)))

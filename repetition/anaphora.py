@@ -10,7 +10,7 @@ from repetition.pattern import WORDING, Pattern
 from repetition.runs import Runs
 from repetition.speech import CLAUSE, PARAGRAPH, SENTENCE, Speech
 from rhetoric.ranking.features import Features
-from rhetoric.text.arrays import Indices, Mask, running_total
+from rhetoric.text.arrays import Indices, Mask, next_equal, running_total
 from rhetoric.text.word_classes import Kind
 
 _LINKS = "and but or nor yet"
@@ -113,12 +113,12 @@ def whole_phrase(runs: Runs) -> NDArray:
     return runs.share(runs.speech.breaks[runs.at + runs.size])
 
 
-@FEATURES.add(0, "the repeated words are much of each unit")
+@FEATURES.add(0, "the share of each unit that is repeated")
 def density(runs: Runs) -> NDArray:
     return runs.length / runs.mean_step
 
 
-@FEATURES.add(1, "the units go on in the same way")
+@FEATURES.add(1, "the likeness of what stands next to the repeats")
 def parallel(runs: Runs) -> NDArray:
     return runs.share_of_steps(
         np.mean([runs.repeats(runs.speech.shape, runs.size + step) for step in range(3)], axis=0)
@@ -132,15 +132,29 @@ def echoes(runs: Runs) -> NDArray:
     )
 
 
-@FEATURES.add(1, "the phrases are of about one length")
+@FEATURES.add(1, "the balance of the phrases' lengths")
 def balanced(runs: Runs) -> NDArray:
     lengths = _unit_ends(runs) - runs.at
     others = np.roll(lengths, 1)
     return runs.share_of_steps(np.minimum(lengths, others) / np.maximum(lengths, others))
 
 
-@FEATURES.add(1, "the phrases share their other end too (symploce)")
+@FEATURES.add(1, "the units share their other end too (symploce)")
 def symploce(runs: Runs) -> NDArray:
+    """The word that ends one unit ends a phrase of the next, with words between it and the repeats."""
+    speech, is_link = runs.speech, runs.speech.among(_LINKS)
+    end = runs.at - 1 - is_link[runs.at - 1]
+    closes = np.roll(speech.breaks | is_link, -1) & ~is_link
+    again = next_equal(np.where(closes, speech.key, -1))[end].clip(max=len(speech) - 1)
+    is_weighty = speech.content[end] | (speech.key[end - 1] == speech.key[again - 1])
+    is_weighty |= runs.spread(runs.count > 2)
+    has_middle = (end > runs.at - runs.step + runs.size) & (again > runs.at + runs.size)
+    is_near = (again < runs.at + 2 * runs.step) & (speech.walls[again] == speech.walls[end])
+    return runs.share_of_steps(is_weighty & has_middle & is_near)
+
+
+@FEATURES.add(1, "the phrases share their other end too")
+def same_other_end(runs: Runs) -> NDArray:
     ends = _unit_ends(runs) - 1
     keys = np.where(ends >= runs.at + runs.size, runs.speech.key[ends], -1)
     return runs.share_of_steps((keys == np.roll(keys, 1)) & (keys >= 0))
@@ -184,12 +198,12 @@ def inside_repeat(runs: Runs) -> NDArray:
     return runs.share_of_steps(runs.repeats(runs.speech.key, -1) & ~runs.speech.breaks[runs.at])
 
 
-@FEATURES.add(-1, "small words come back, and far apart")
+@FEATURES.add(-1, "the distance between repeats of small words")
 def faint(runs: Runs) -> NDArray:
     return np.log2(runs.mean_step) / runs.length * (runs.least(runs.in_parts(runs.speech.content)) == 0)
 
 
-@FEATURES.add(0, "two repeats only, and far apart")
+@FEATURES.add(0, "the distance between the only two repeats")
 def distant_pair(runs: Runs) -> NDArray:
     return np.log2(runs.mean_step) * (runs.count == 2)
 
@@ -253,7 +267,7 @@ def like_endings(runs: Runs) -> NDArray:
     return runs.share_of_steps(runs.repeats(runs.speech.word.map(lambda word: word[-2:]).ids, runs.size))
 
 
-@FEATURES.add(0, "one word comes back, after so many others")
+@FEATURES.add(0, "the distance between repeats of a single word")
 def one_word_distance(runs: Runs) -> NDArray:
     return (runs.length == 1) * np.log2(runs.mean_step)
 
@@ -263,4 +277,30 @@ def inside_phrase(runs: Runs) -> NDArray:
     return runs.share(np.log1p(runs.at - runs.speech.phrase_around(runs.at)[0]))
 
 
-ANAPHORA = Pattern("anaphora", candidates, FEATURES)
+@FEATURES.add(-1, "the repeats are really at the other end of their sentences")
+def at_other_end(runs: Runs) -> NDArray:
+    speech, after = runs.speech, runs.at + runs.size
+    is_inside = (speech.pause[runs.at] < CLAUSE) & ~speech.new_line[runs.at]
+    return runs.every(is_inside & (speech.pause[after] >= SENTENCE))
+
+
+@FEATURES.add(-1, "the units differ only in their numbers, as in a list of votes")
+def numbered_list(runs: Runs) -> NDArray:
+    speech = runs.speech
+    is_number = speech.has(Kind.NUMBER)
+    alike = [
+        runs.repeats(np.where(is_number, -1, speech.key), step) | (step >= runs.step)
+        for step in range(_COMPARED_WORDS)
+    ]
+    return runs.share_of_steps(np.all(alike, axis=0) & (runs.in_steps(is_number) > 0))
+
+
+@FEATURES.add(-1, "the units are only titles or names, as in a table of contents")
+def list_of_titles(runs: Runs) -> NDArray:
+    return runs.every(runs.speech.in_title[runs.at]) & (
+        runs.share_of_steps(runs.in_steps(runs.speech.exclaimed)) == 0
+    )
+
+
+PRIOR = {"numbered_list": -7.0, "list_of_titles": -8.0, "at_other_end": -3.0}
+ANAPHORA = Pattern("anaphora", candidates, FEATURES, PRIOR)

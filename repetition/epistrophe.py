@@ -3,4 +3,6 @@
 from repetition import anaphora
 from repetition.pattern import Pattern
 
-EPISTROPHE = Pattern("epistrophe", lambda speech: anaphora.candidates(speech.mirrored), anaphora.FEATURES)
+EPISTROPHE = Pattern(
+    "epistrophe", lambda speech: anaphora.candidates(speech.mirrored), anaphora.FEATURES, anaphora.PRIOR
+)

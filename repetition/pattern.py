@@ -1,7 +1,7 @@
 """What defines a figure of repetition, and the features that all of them have."""
 
-from collections.abc import Callable
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 import numpy as np
@@ -27,6 +27,8 @@ class Pattern:
     name: str
     candidates: Callable[[Speech], Runs]
     features: Features
+    # Where learning starts from, for accidents that are too rare in the labels to be learned from nothing.
+    prior: Mapping[str, float] = field(default_factory=dict)
 
     @property
     def figure(self) -> Figure:
@@ -65,7 +67,7 @@ def distance(runs: Runs) -> NDArray:
     return np.log2(runs.mean_step)
 
 
-@COMMON.add(-1, "the repeats come at uneven distances")
+@COMMON.add(-1, "the unevenness of the distances")
 def uneven(runs: Runs) -> NDArray:
     return runs.share_of_steps(np.abs(np.log2(runs.step.clip(1) / runs.spread(runs.mean_step))))
 
@@ -108,7 +110,7 @@ def in_verse(runs: Runs) -> NDArray:
     return runs.speech.is_verse[runs.first]
 
 
-@COMMON.add(0, "the words are uncommon")
+@COMMON.add(0, "the rarity of the words")
 def rare_words(runs: Runs) -> NDArray:
     return runs.share(runs.speech.rarity[runs.at])
 
@@ -178,13 +180,13 @@ def from_heading(runs: Runs) -> NDArray:
     return ~runs.every(in_title) & ~runs.every(~in_title)
 
 
-@WORDING.add(0, "the words deny, or sweep over all")
+@WORDING.add(0, "an emphatic word, such as “no”, “all” or “O”, is repeated")
 def emphatic(runs: Runs) -> NDArray:
     listed = "no not never nothing none nor all every too so such more how what let o some without"
     return runs.share(runs.in_parts(runs.speech.among(listed)) > 0)
 
 
-@WORDING.add(0, "the repeated words are unlikely to meet by chance")
+@WORDING.add(0, "the odds against these words meeting by chance")
 def surprise(runs: Runs) -> NDArray:
     total = np.append(0, np.cumsum(runs.speech.rarity, dtype=float))
     return np.log1p(total[runs.first + runs.length] - total[runs.first])

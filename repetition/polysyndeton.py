@@ -101,7 +101,7 @@ def prepositions(runs: Runs) -> NDArray:
     return runs.share_of_steps(runs.in_steps(inner) > 0)
 
 
-@FEATURES.add(0, "there are three or more, and they are close")
+@FEATURES.add(0, "the closeness of three or more")
 def close_series(runs: Runs) -> NDArray:
     return (runs.count > 2) / np.log2(runs.mean_step + 1)
 

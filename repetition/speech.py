@@ -87,10 +87,10 @@ class Speech:
 
     @cached_property
     def in_title(self) -> Mask:
-        """Whether every full word of its paragraph has a capital."""
+        """Whether nine in ten of the full words of its paragraph have a capital."""
         paragraph = np.cumsum(self.pause >= PARAGRAPH)
         full, small = (np.bincount(paragraph, self.content & one) for one in (True, ~self.has(Kind.CAPITAL)))
-        return ((full > 0) & (small == 0))[paragraph]
+        return (full > 10 * small)[paragraph]
 
     @cached_property
     def breaks(self) -> Mask:
@@ -114,6 +114,7 @@ class Speech:
             name: np.roll(getattr(self, name)[::-1], 1)
             for name in ("pause", "new_line", "exclaimed", "quoted")
         }
+        gaps["new_line"] |= (gaps["pause"] >= PARAGRAPH) & self.is_verse[::-1]  # A poem's last line ends too.
         backwards = slice(None, None, -1)
         return replace(
             self,
@@ -147,7 +148,14 @@ def speech_of(document: Document) -> Speech:
     words = words_of(document)
     has = words.has
     is_number = covered(len(words), *np.searchsorted(words.start, document.numbers))
+    opens = has(Kind.PARAGRAPH_START | Kind.LINE_START) | np.roll(has(Kind.PAUSE), 1)
+    before_capital = np.roll(words.spelling.apply(lambda word: word[0].isupper()), -1)
+    is_number |= words.spelling.apply(lambda word: word[0].isdigit()) & opens & before_capital
     heard = np.flatnonzero(has(Kind.WORD) & ~has(Kind.DIRECTION) & ~is_number)
+    # Capitals mean nothing in a text that has no other letters.
+    texts = np.cumsum(has(Kind.OUTSIDE))
+    is_shouted = np.bincount(texts, words.spelling.apply(lambda word: word != word.upper()))[texts] == 0
+    kinds = words.kinds & ~(int(Kind.CAPITAL) * is_shouted).astype(np.int32)
 
     def before(marks: Mask) -> Mask:
         """Whether one of them lies after the last word, up to and with this one."""
@@ -171,7 +179,7 @@ def speech_of(document: Document) -> Speech:
         padded(words.start[heard]),
         padded(words.end[heard]),
         Column(padded(spelt.ids[heard], len(spelt.values)), (*spelt.values, "")),
-        padded(words.kinds[heard]),
+        padded(kinds[heard]),
         padded(pause, WALL),
         padded(before(has(Kind.LINE_START) | is_slash)),
         padded(before(words.spelling.isin("!?"))),

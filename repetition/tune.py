@@ -102,9 +102,17 @@ def _from_reader(settings: TuneSettings, file: str, run_dir: Path) -> Iterator[R
             spans = np.array([(min(one.spans)[0], max(one.spans)[1]) for one in own])
             pools.append(Pool.of(PATTERNS[name], document, spans))
             verdicts.append(np.array([one.label.label == "true" for one in own], float))
-        ranker = adapt(PATTERNS[name], load_detector(name).ranker, pools, verdicts, settings.strength)
+        start = load_detector(name).ranker
+        ranker = adapt(PATTERNS[name], start, pools, verdicts, settings.strength)
         save_ranker(ranker, run_dir / name / RUN_FILE, "The default ranker, moved towards a reader's labels.")
-        yield {"name": name, "labels": sum(map(len, verdicts))}
+        before, after = (
+            sum(
+                int((pool.judge(one.vector(PATTERNS[name].features)).scores >= one.threshold).sum())
+                for pool in pools
+            )
+            for one in (start, ranker)
+        )
+        yield {"name": name, "labels": sum(map(len, verdicts)), "hits_before": before, "hits_after": after}
 
 
 if __name__ == "__main__":

@@ -1,7 +1,7 @@
 # @package _global_
 # What each part of the network is worth on TSV. Not in the paper, so no test pair is trained on.
 # python -m ssn_jax.train +exp=ablation
-# Expect: `full` has F1 82.3 (docs/metaphor-results.md). On two cores: 15 s.
+# Expect: `full` has F1 81.8 (docs/metaphor-results.md). On two cores: 15 s.
 name: ablation
 data: {name: tsv}
 systems:

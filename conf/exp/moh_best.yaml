@@ -1,7 +1,7 @@
 # @package _global_
 # MOH by 10-fold cross-validation, leak-free, from the pair alone: the network never sees a sentence.
 # python -m ssn_jax.train +exp=moh_best
-# Expect: F1 83.0 (docs/metaphor-best.md). On two cores: 70 s once the phrases are encoded.
+# Expect: F1 83.2 (docs/metaphor-best.md). On two cores: 70 s once the phrases are encoded.
 defaults:
   - override /loss: squared
 name: moh_best

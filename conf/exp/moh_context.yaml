@@ -2,7 +2,7 @@
 # moh_best, with the verb in its sentence against the verb alone. Extra pairs, which have no sentence, are
 # read in a short clause.
 # python -m ssn_jax.train +exp=moh_context
-# Expect: F1 85.4 (docs/metaphor-best.md). On two cores: 70 s once the sentences are encoded.
+# Expect: F1 85.5 (docs/metaphor-best.md). On two cores: 70 s once the sentences are encoded.
 defaults:
   - override /loss: squared
 name: moh_context

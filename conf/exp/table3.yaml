@@ -1,7 +1,7 @@
 # @package _global_
 # Rei et al. 2017, Table 3: every system on TSV.
 # python -m ssn_jax.train +exp=table3
-# Expect: F1 from 73.3 (cosine) to 83.1 (fusion) (docs/metaphor-results.md). On two cores: 40 s.
+# Expect: F1 from 73.3 (cosine) to 83.3 (word vectors) (docs/metaphor-results.md). On two cores: 40 s.
 defaults:
   - /exp/tsv_cosine@systems.tsv_cosine
   - /exp/tsv_ffn_skipgram@systems.tsv_ffn_skipgram

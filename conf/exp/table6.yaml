@@ -1,7 +1,7 @@
 # @package _global_
 # Rei et al. 2017, Table 6: the fusion model without and with the Gutierrez pairs.
 # python -m ssn_jax.train +exp=table6
-# Expect: F1 83.1 and 88.7 (docs/metaphor-results.md). On two cores: 2 s after data_curve.
+# Expect: F1 82.9 and 88.9 (docs/metaphor-results.md). On two cores: 2 s after data_curve.
 name: table6
 data: {name: tsv, keep_overlap: true}
 views: [skipgram, attribute]

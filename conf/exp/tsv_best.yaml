@@ -2,7 +2,7 @@
 # TSV's test set, leak-free: one network over the words read together, their vectors and their concreteness,
 # trained on adjective and verb pairs. The first run encodes 20,000 phrases with two encoders.
 # python -m ssn_jax.train +exp=tsv_best
-# Expect: F1 96.0 (docs/metaphor-best.md). On two cores: under 5 minutes once the phrases are encoded.
+# Expect: F1 96.1 (docs/metaphor-best.md). On two cores: under 5 minutes once the phrases are encoded.
 defaults:
   - override /loss: squared
 name: tsv_best

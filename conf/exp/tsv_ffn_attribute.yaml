@@ -1,7 +1,7 @@
 # @package _global_
 # Rei et al. 2017, Table 3: the feed-forward baseline on attribute vectors.
 # python -m ssn_jax.train +exp=tsv_ffn_attribute
-# Expect: F1 78.3 (docs/metaphor-results.md). On two cores: part of table3's 40 s.
+# Expect: F1 77.6 (docs/metaphor-results.md). On two cores: part of table3's 40 s.
 name: tsv_ffn_attribute
 data: {name: tsv, keep_overlap: true}
 views: [attribute]

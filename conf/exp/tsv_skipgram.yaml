@@ -1,7 +1,7 @@
 # @package _global_
 # Rei et al. 2017, Table 3: the similarity network on word vectors.
 # python -m ssn_jax.train +exp=tsv_skipgram
-# Expect: F1 82.5 (docs/metaphor-results.md). On two cores: 4 s.
+# Expect: F1 83.3 (docs/metaphor-results.md). On two cores: 4 s.
 name: tsv_skipgram
 data: {name: tsv, keep_overlap: true}
 views: [skipgram]

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import expit
 
 from repetition.detector import best_apart
 from repetition.pattern import Pattern
@@ -98,10 +99,11 @@ class Judged:
 def learn(pattern: Pattern, groups: Sequence[Sequence[Pool]], strength: float) -> tuple[Ranker, Judged]:
     """Weights from all the groups. The threshold and the hits come from leaving each out in turn."""
     features = list(pattern.features.values())
+    prior = np.array([pattern.prior.get(name, 0) for name in pattern.features], float)
 
     def fit(left_out: int | None) -> NDArray[np.float64]:
         rows = [pool.rows for index, group in enumerate(groups) if index != left_out for pool in group]
-        return fit_weights(rows, features, np.zeros(len(features)), strength)
+        return fit_weights(rows, features, prior, strength)
 
     folds = [(fit(index), group) for index, group in enumerate(groups)]
     crossed = Judged.join([pool.judge(weights) for weights, group in folds for pool in group])
@@ -112,13 +114,20 @@ def learn(pattern: Pattern, groups: Sequence[Sequence[Pool]], strength: float) -
 def adapt(
     pattern: Pattern, start: Ranker, pools: Sequence[Pool], verdicts: Sequence[NDArray], strength: float
 ) -> Ranker:
-    """Move a ranker towards a reader's verdicts, 1 or 0, each on the candidate that fits its figure best."""
-    rows = []
+    """Move a ranker towards a reader's verdicts, 1 or 0, each on the candidate that fits its figure best.
+
+    A reader mostly labels hits. So that this does not draw everything up, the other candidates that were
+    below the threshold are held to their scores.
+    """
+    rows, before = [], start.vector(pattern.features)
     for pool, own in zip(pools, verdicts, strict=True):
         if len(pool.runs):
             fits = pool.overlaps.max(axis=0) >= _FULL_OVERLAP
             rows.append(
                 Rows(pool.values.T[pool.overlaps.argmax(axis=0)[fits]], own[fits], np.ones(fits.sum()))
             )
-    weights = fit_weights(rows, list(pattern.features.values()), start.vector(pattern.features), strength)
+            scores = before @ pool.values
+            held = (scores < start.threshold) & ~pool.overlaps.any(axis=1)
+            rows.append(Rows(pool.values.T[held], expit(scores[held]), np.ones(held.sum())))
+    weights = fit_weights(rows, list(pattern.features.values()), before, strength)
     return replace(start.with_vector(pattern.features, weights), name="tuned")

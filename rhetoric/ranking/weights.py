@@ -21,7 +21,7 @@ RUN_FILE = "weights.yaml"
 MAX_WEIGHT = 1000
 
 _MAX_FILE_BYTES = 100_000
-_KEYS = ("format", "base", "match", "threshold", "weights")
+_KEYS = ("format", "figure", "base", "match", "threshold", "weights")
 
 
 @dataclass(frozen=True)
@@ -104,6 +104,10 @@ def load_weights(family: Family, model: str | Path) -> Ranker:
             f"{path}: no such weights file; the built-in rankers are {', '.join(family.built_in_names)}"
         )
     content = _read(path)
+    if content.get("figure", family.figure) != family.figure:
+        raise UserError(
+            f"{path}: these weights are for {content['figure']!s:.40}; give some for {family.figure}"
+        )
     if "base" in content:
         if content["base"] not in family.built_in_names:
             raise UserError(f"{path}: base must be one of {', '.join(family.built_in_names)}")
@@ -122,7 +126,8 @@ def load_weights(family: Family, model: str | Path) -> Ranker:
 
 def save_ranker(ranker: Ranker, path: Path, comment: str) -> None:
     weights = {name: round(float(ranker.weights[name]), 4) for name in ranker.features}
-    content = {"format": FORMAT, "match": ranker.match, "threshold": ranker.threshold, "weights": weights}
+    content = {"format": FORMAT, "figure": ranker.family.figure, "match": ranker.match}
+    content |= {"threshold": ranker.threshold, "weights": weights}
     write_text(path, f"# {comment}\n" + yaml.safe_dump(content, sort_keys=False))
 
 

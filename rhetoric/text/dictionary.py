@@ -29,6 +29,7 @@ _IRREGULAR = {
 }
 _ELISION = re.compile(r"(?<=[a-z]{2})'(?=(?:d|st|dst|n|ns|r|rs|ry|ring|ning|nly|rous|rd|nd)$)")
 _OLD_VERB = re.compile("(.{3,}?)(eth|e?st)")
+_NOT_MISSPELT = re.compile("tis|twas|twere|twill|[lxvi]+j?")  # The last is a Roman numeral.
 _STROKE = re.compile("[\u0303\u0304]")  # Early print put it over a letter for an n or m that follows.
 _ALIKE = str.maketrans("vjy", "uii")
 # A silent e, or the first of a doubled letter.
@@ -70,7 +71,7 @@ def modern_spelling(word: str) -> str:
     if not word.isascii() and _STROKE.search(spelt := unicodedata.normalize("NFD", word)):
         guesses = (modern_spelling(_STROKE.sub(nasal, spelt)) for nasal in "nm")
         return max(filter(is_english_word, guesses), key=lambda guess: _counts().get(guess, 0), default=word)
-    if len(word) < 2 or not word.isalpha() or is_english_word(word):
+    if len(word) < 2 or not word.isalpha() or is_english_word(word) or _NOT_MISSPELT.fullmatch(word):
         return word
     for guess in (word, word.replace("vv", "w"), re.sub("(?<=[kps])t$|de$", "ed", word)):
         # The u and v, and the i and j, of early print were two forms of one letter.

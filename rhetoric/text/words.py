@@ -35,6 +35,8 @@ _TOKEN = re.compile(
     re.VERBOSE,
 )
 _NEARBY_TOKENS = 150
+# Words of today that, among old spellings, are nearly always other words.
+_LOOK_ALIKES = {"wee": "we", "doe": "do", "bee": "be"}
 _BLOCK_CHARS = 1 << 20
 
 
@@ -100,10 +102,28 @@ def split_words(normal: str) -> Words:
     start = run_start[run] + offset
     lower = spelling.map(lambda token: modern_spelling(token.lower()))
     kinds = spelling.apply(lambda token: kinds_of(token, modern_spelling(token.lower())), np.int32)
+    lower = _read_look_alikes(spelling, lower, kinds)
     # The two line ends of a paragraph break leave an empty run between them.
     kinds[(offset == 0) & ((run == 0) | (run_chars[run - 1] == 0))] |= Kind.PARAGRAPH_START
     kinds[kinds & int(Kind.OUTSIDE) != 0] = Kind.OUTSIDE
     return Words(start, start + spelling.apply(len, np.int32), spelling, lower, kinds)
+
+
+def _read_look_alikes(spelling: Column, lower: Column, kinds: NDArray[np.int32]) -> Column:
+    """With "doe" as "do" near an early u for v, unless an article shows it is the deer. Mends `kinds`."""
+    after_article = np.roll(kinds & int(Kind.ARTICLE) != 0, 1)
+    at = np.flatnonzero(lower.isin(_LOOK_ALIKES) & ~after_article)
+    is_old = spelling.apply(
+        lambda token: modern_spelling(token.lower()).count("v") > token.lower().count("v")
+    )
+    places = np.arange(len(kinds)) + _NEARBY_TOKENS * np.cumsum(kinds & int(Kind.OUTSIDE) != 0)
+    first, last = places[is_old].searchsorted([places[at] - _NEARBY_TOKENS, places[at] + _NEARBY_TOKENS])
+    at = at[first < last]
+    today = lower.take(at).compact().map(_LOOK_ALIKES.__getitem__)
+    kinds[at] = today.apply(lambda word: kinds_of(word, word), np.int32)
+    both = Column.join([lower, today])
+    both.ids[at] = both.ids[len(kinds) :]
+    return both.take(slice(len(kinds)))
 
 
 def words_of(document: Document) -> Words:

@@ -1,6 +1,8 @@
 import csv
 import json
+import re
 from itertools import pairwise
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,10 +11,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import rhetoric
-from repetition.detector import PATTERNS
+from repetition.detector import PATTERNS, RepetitionDetector, load_detector
 from repetition.sounds import opening_of
 from repetition.speech import MARGIN, speech_of
-from repetition.study.learning import Judged
+from repetition.study.learning import Judged, Pool, adapt
+from rhetoric.errors import UserError
 from rhetoric.readers import document_from_text
 
 FIGURES = {
@@ -53,16 +56,64 @@ def test_a_run_is_one_hit_with_every_part_marked(figure):
         "He had had enough of it, and knew that that was all.",
         "Tom and Ann came in from the garden and sat down by the fire.",
         "A city cat chased it.",
+        "Motion 1 was carried. Motion 2 was carried. Motion 3 was carried. Motion 4 was carried.",
+        "The Case of the Mill\nThe Case of the Ferry\nThe Case of the Inn",
+        "I saw Otto I. Then came Otto II. After him Otto III.",
     ],
 )
 def test_accidents_are_not_counted(text):
     assert rhetoric.find_in_text(text, figures=list(FIGURES), top=None) == []
 
 
-def test_both_ends_repeated_is_symploce():
-    text = "Who tills the field? The poor. Who pays the tax? The poor."
-    hits = rhetoric.find_in_text("We sow in hope, we reap in hope, we wait in hope.", figures="anaphora")
-    assert hits[0].relation == "symploce" and parts(text, "epistrophe") == [["The poor", "The poor"]]
+@pytest.mark.parametrize(
+    ("text", "relation"),
+    [
+        ("We sow in hope, we reap in hope, we wait in hope.", "symploce"),
+        (
+            "If you want corn, you must dig. If you want coal, you must dig. If you want gold, you must dig.",
+            "symploce",
+        ),
+        ("We ask for bread, we ask for work, we ask for peace.", None),
+        ("It was built for the poor, and paid for by the poor, and shut against the poor.", None),
+    ],
+)
+def test_both_ends_repeated_is_symploce(text, relation):
+    hits = rhetoric.find_in_text(text, figures="anaphora,epistrophe", top=None)
+    assert [hit.relation for hit in hits] == [relation] * (2 if relation else 1)
+
+
+@pytest.mark.parametrize("numbers", [["3 ", "4 ", "5 "], ["2:3 ", "2:4 ", "2:5 "]])
+@pytest.mark.parametrize("gap", [" ", "\n", "\n\n"])
+def test_the_numbers_of_verses_are_not_heard(numbers, gap):
+    verses = ["Happy are the sowers.", "Happy are they that reap.", "Happy are the gleaners."]
+    assert parts(gap.join(map(str.__add__, numbers, verses)), "anaphora") == [["Happy are"] * 3]
+
+
+def test_a_poems_last_line_is_part_of_its_epistrophe():
+    poem = "we were young and it was over\nshe was gone and it was over\nrain came down and it was over\n"
+    assert [len(found) for found in parts(poem, "epistrophe")] == [3]
+
+
+def test_a_genealogy_is_one_chain_and_a_doubled_cry_starts_none():
+    line = "Ulf begat Orm; and Orm begat Egil; and Egil begat Grim; and Grim begat Ketil."
+    assert parts(line, "anadiplosis") == [["Orm", "Orm", "Egil", "Egil", "Grim", "Grim"]]
+    hits = rhetoric.find_in_text(
+        "Stay here, stay here! We work to rest and rest to work.", figures="anadiplosis"
+    )
+    assert {len(hit.words) for hit in hits} == {2}
+
+
+def test_doe_is_a_verb_only_among_old_spellings():
+    def heard(text):
+        return speech_of(document_from_text(text)).word.tolist()[MARGIN:-MARGIN]
+
+    assert heard("Wee doe loue the doe") == ["we", "do", "love", "the", "doe"]
+    assert heard("Stag and doe, 'tis VI") == ["stag", "and", "doe", "tis", "vi"]
+
+
+def test_one_figures_weights_are_refused_for_another():
+    with pytest.raises(UserError, match="these weights are for epistrophe"):
+        load_detector("anaphora", PATTERNS["epistrophe"].family.built_in / "default.yaml")
 
 
 def test_lines_of_verse_need_no_punctuation_and_old_spellings_match():
@@ -150,3 +201,14 @@ def test_a_readers_labels_move_the_ranker(run_module, tmp_path):
         run_module(*find, "--model", "run/epizeuxis", "--per-work", "--format", "jsonl").stdout
     )
     assert (len(rows), after["hits"]) == (3, 0)
+
+
+def test_verdicts_on_hits_do_not_draw_in_other_candidates():
+    lines = (Path(__file__).parents[2] / "samples" / "story.txt").read_text("utf-8")
+    lines += (Path(__file__).parent / "examples" / "anaphora.txt").read_text("utf-8").replace("\n", "\n\n")
+    document, detector = document_from_text(re.sub(r"[][]", "", lines)), load_detector("anaphora")
+    hits = detector.find(document, top=1)
+    spans = [document.to_normal(hit.words[0].start, hit.words[-1].end) for hit in hits]
+    pool = Pool.of(PATTERNS["anaphora"], document, np.array(spans))
+    tuned = adapt(PATTERNS["anaphora"], detector.ranker, [pool], [np.arange(len(hits)) % 8 != 7], strength=1)
+    assert len(RepetitionDetector(tuned).find(document, top=1)) <= 1.05 * len(hits)

@@ -72,7 +72,7 @@ def finish(extract: Extract, source: str) -> Document:
     stanzas = (
         {}
         if "verse" in named or scripture
-        else verse.find_stanzas(spoken, spoken_paragraphs, extract.line_breaks)
+        else verse.find_stanzas(spoken, spoken_paragraphs, extract.line_breaks, text)
     )
     titles = {heading.end for heading in extract.headings}
     stanzas = {index: lines for index, lines in stanzas.items() if spoken_paragraphs[index].end not in titles}

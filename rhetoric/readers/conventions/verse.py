@@ -11,6 +11,7 @@ from rhetoric.readers.extract import Heading
 from rhetoric.text.document import Span
 from rhetoric.text.locations import DIVISIONS, Place
 from rhetoric.text.rewriting import Edit
+from rhetoric.text.word_classes import FUNCTION_WORDS
 
 # For each paragraph that is verse, by its index: where its lines begin.
 Stanzas = dict[int, list[int]]
@@ -29,8 +30,11 @@ _WRAPPING_SLACK, _NARROWEST_PROSE = 8, 55
 _VERSE_SHARE, _VERSE_SHARE_IN_PLAYS = 0.6, 0.95
 
 
-def find_stanzas(text: str, paragraphs: Sequence[Paragraph], marked: Sequence[int]) -> Stanzas:
-    """`marked` are the line breaks that the markup shows. Without any, a paragraph's layout decides."""
+def find_stanzas(text: str, paragraphs: Sequence[Paragraph], marked: Sequence[int], whole: str) -> Stanzas:
+    """`marked` are the line breaks that the markup shows. Without any, a paragraph's layout decides.
+
+    `whole` is the text with its speakers' names, which take up room in their lines.
+    """
     stanzas, doubtful = {}, {}
     for index, (start, end, blank_lines) in enumerate(paragraphs):
         if own := marked[bisect_left(marked, start) : bisect_left(marked, end)]:
@@ -39,7 +43,7 @@ def find_stanzas(text: str, paragraphs: Sequence[Paragraph], marked: Sequence[in
                 stanzas[index] = lines
             continue
         lines, is_clear = (
-            _lines_by_layout(text, start, end) if text.find("\n", start, end) > 0 else ([start], False)
+            _lines_by_layout(text, start, end, whole) if text.find("\n", start, end) > 0 else ([start], False)
         )
         if is_clear:
             stanzas[index] = lines
@@ -54,8 +58,15 @@ def find_stanzas(text: str, paragraphs: Sequence[Paragraph], marked: Sequence[in
         closes = paragraphs[min(last + 1, len(paragraphs) - 1)].blank_lines_before > 2
         if len(run) <= _MOST_DOUBTFUL and (all(beside) or (opens and beside[1]) or (beside[0] and closes)):
             stanzas |= {index: doubtful[index] for index in run}
-    # One break in a whole text is no evidence of verse, unless the text is only that couplet.
-    return stanzas if sum(len(lines) - 1 for lines in stanzas.values()) > 1 or len(paragraphs) == 1 else {}
+    # One break in a whole text is no evidence of verse, unless it is a couplet with no name at the break.
+    breaks = [start for lines in stanzas.values() for start in lines[1:]]
+    is_alone = len(paragraphs) == len(breaks) == 1 and not marked
+    is_couplet = is_alone and not _may_be_name(text[breaks[0] :].split()[0])
+    return stanzas if len(breaks) > 1 or is_couplet else {}
+
+
+def _may_be_name(word: str) -> bool:
+    return word == "I" or (word[0].isupper() and word.lower() not in FUNCTION_WORDS)
 
 
 def _may_be_line(words: str) -> bool:
@@ -68,7 +79,7 @@ def _may_be_line(words: str) -> bool:
     )
 
 
-def _lines_by_layout(text: str, start: int, end: int) -> tuple[list[int], bool]:
+def _lines_by_layout(text: str, start: int, end: int, whole: str) -> tuple[list[int], bool]:
     """Where its lines would begin, if it could be verse, and whether it clearly is.
 
     In verse a line opens with a capital, or follows one that had room for its first word. Where there are
@@ -77,22 +88,26 @@ def _lines_by_layout(text: str, start: int, end: int) -> tuple[list[int], bool]:
     found = list(_LINE.finditer(text, text.rfind("\n", 0, start) + 1, end))
     lines = [line[2].rstrip() for line in found]
     width = max(len(line[1]) + len(words) for line, words in zip(found, lines, strict=True))
+    lengths = list(map(len, lines))
+    lengths[0] += len(whole[whole.rfind("\n", 0, start) + 1 : start].lstrip())
+    capitals_tell = width < _NARROWEST_PROSE or not text[start:end].isupper()
     is_ragged = any(len(above) + len(words.split()[0]) + 2 < width for above, words in pairwise(lines))
     has_sentences = not lines[0][0].islower() or _SENTENCE_BREAK.search(text, start, end)
     is_song = not has_sentences and (is_ragged or width < _NARROWEST_PROSE)
     starts, chosen, wrapped, indent = [start], 0, 0, len(found[0][1])
-    for above, line, words in zip(lines, found[1:], lines[1:], strict=False):
-        has_room = len(above) + len(words.split()[0]) + _WRAPPING_SLACK < width - len(line[1])
+    for above, line, words in zip(lengths, found[1:], lines[1:], strict=False):
+        has_room = above + len(words.split()[0]) + _WRAPPING_SLACK < width - len(line[1])
         if (
             len(line[1]) > indent + 1
             and not has_room
             and (words[0].islower() or len(line[1]) > indent + 3)
-            and len(above) > 55
+            and above > _NARROWEST_PROSE
         ):
             continue  # The overflow of a long line.
         indent = len(line[1])
         starts.append(line.start(2))
-        is_chosen = (is_song or has_room or bool(_OPENS_WITH_CAPITAL.match(words))) and words[0] != "["
+        has_capital = capitals_tell and bool(_OPENS_WITH_CAPITAL.match(words))
+        is_chosen = (is_song or has_room or has_capital) and words[0] != "["
         chosen, wrapped = chosen + is_chosen, wrapped + (not is_chosen)
         if wrapped > 2 + len(found) // 5:
             return [], False
@@ -100,7 +115,7 @@ def _lines_by_layout(text: str, start: int, end: int) -> tuple[list[int], bool]:
         return [], False
     is_list = len(lines) > 2 and all(_ENDS_SENTENCE.search(words) for words in lines)
     # Two lines of prose may well have a name at the start of the second.
-    is_clear = bool(chosen) and not is_list and not (len(lines) == 2 and len(lines[0]) > 58)
+    is_clear = bool(chosen) and not is_list and not (len(lines) == 2 and lengths[0] > 58)
     return starts[1:] if _NUMBER.fullmatch(lines[0]) else starts, is_clear
 
 

@@ -1,5 +1,6 @@
 import io
 import sys
+import textwrap
 import zipfile
 import zlib
 
@@ -10,7 +11,7 @@ from hypothesis import strategies as st
 from reportlab.pdfgen.canvas import Canvas
 
 from rhetoric.errors import UserError
-from rhetoric.readers import document_from_bytes, read_document
+from rhetoric.readers import document_from_bytes, document_from_text, read_document
 from rhetoric.system import limits
 from rhetoric.text.locations import describe_location
 
@@ -583,3 +584,21 @@ def test_damage_gives_a_document_or_a_message(name, place, length, patch):
         assert read(data[:at] + patch + data[at + length :], name).source == name
     except UserError as error:
         assert str(error).startswith(name)
+
+
+@pytest.mark.parametrize(
+    ("text", "lines"),
+    [
+        ("We ask for bread, said the man from\nLeeds to the council.", 0),
+        ("For love of thee I went\nAnd for thy love I stay", 2),
+        ("the tide goes out\nthe boats lie down\nthe gulls walk in", 3),
+        (
+            "THE FIRST CLERK. I know very well where he lives. He lives in\nLeeds.\n\n"
+            "THE SECOND CLERK. Then I shall write to him tonight, dear Mr.\nHolt.\n\n" * 3,
+            0,
+        ),
+        (textwrap.fill("THE COUNCIL MET AT NOON AND SAT UNTIL THE LAMPS WERE LIT, " * 6, 70), 0),
+    ],
+)
+def test_wrapped_prose_is_not_verse(text, lines):
+    assert len(document_from_text(text).line_breaks) == lines

@@ -1,29 +1,30 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
+figure: alliteration
 match: spelling
 threshold: -0.82
 weights:
-  base: 1.7731
-  more_parts: 0.6188
-  distance: -1.438
-  across_quotes: -0.65
-  across_lines: -1.0001
-  names: -2.315
-  in_verse: 0.3466
-  rare_words: 0.7033
-  common_here: -0.7092
-  stresses_between: -0.5569
-  tight_three: 0.3311
-  side_by_side: 0.0953
-  unstressed: -1.2522
-  light_words: -1.1385
-  repeated_word: -1.1458
-  same_cluster: 0.1595
-  other_letters: -1.1298
-  word_length: -1.2534
-  commonest_sound: -0.3248
-  across_phrases: -1.3664
-  across_clauses: -1.2254
-  in_one_line: 0.8568
-  paired: 1.3384
-  lip_sound: 0.5557
+  base: 1.9421
+  more_parts: 0.6136
+  distance: -1.4014
+  across_quotes: -0.6579
+  across_lines: -1.023
+  names: -2.3584
+  in_verse: 0.3372
+  rare_words: 0.7395
+  common_here: -0.7222
+  stresses_between: -0.5747
+  tight_three: 0.3411
+  side_by_side: 0.1274
+  unstressed: -1.2701
+  light_words: -1.1927
+  repeated_word: -1.1489
+  same_cluster: 0.1458
+  other_letters: -1.1539
+  word_length: -1.3729
+  commonest_sound: -0.36
+  across_phrases: -1.3811
+  across_clauses: -1.2515
+  in_one_line: 0.8779
+  paired: 1.3049
+  lip_sound: 0.5448

@@ -1,37 +1,38 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
+figure: epizeuxis
 match: spelling
-threshold: -0.66
+threshold: -0.92
 weights:
-  base: -2.0392
-  three_parts: 0.428
-  distance: 0.0692
-  across_sentences: -1.8277
-  across_paragraphs: -2.3598
-  across_quotes: -1.4935
-  across_lines: -2.2619
-  exclaimed: 1.317
-  names: -0.4729
-  in_verse: 0.9576
-  rare_words: -0.0139
-  common_here: -0.0699
-  two_words: -0.1776
-  more_words: 0.0068
-  full_word: 0.3249
-  bare_article: -0.6693
-  bare_pronoun: -1.2957
-  bare_conjunction: -0.3106
-  bare_preposition: -0.2655
-  bare_auxiliary: -0.2219
-  formula: -0.1021
-  from_heading: -0.0045
-  emphatic: -0.1423
-  surprise: -0.1936
-  parted: 2.0076
-  opens_phrase: 1.0168
-  attributive: 1.616
-  ends_phrase: 0.9611
-  hinge: -1.18
-  interrupted: 0.1077
-  intensifier: 1.1319
-  series: -0.4738
+  base: -2.1589
+  three_parts: 0.5479
+  distance: 0.1394
+  across_sentences: -1.4528
+  across_paragraphs: -2.557
+  across_quotes: -1.4796
+  across_lines: -2.1201
+  exclaimed: 0.9595
+  names: -0.5121
+  in_verse: 1.035
+  rare_words: 0.0354
+  common_here: -0.0341
+  two_words: -0.1049
+  more_words: 0.0676
+  full_word: 0.3722
+  bare_article: -0.6447
+  bare_pronoun: -1.2965
+  bare_conjunction: -0.2886
+  bare_preposition: -0.23
+  bare_auxiliary: -0.1846
+  formula: -0.0703
+  from_heading: -0.2015
+  emphatic: -0.0747
+  surprise: -0.3252
+  parted: 1.9924
+  opens_phrase: 1.0357
+  attributive: 1.6065
+  ends_phrase: 1.0246
+  hinge: -1.1821
+  interrupted: 0.0459
+  intensifier: 1.162
+  series: -0.5846

@@ -1,33 +1,34 @@
 # Learned from model-labelled passages by python -m repetition.tune.
 format: 1
+figure: polysyndeton
 match: spelling
-threshold: -1.06
+threshold: -1.05
 weights:
-  base: -3.0527
-  three_parts: 1.9071
-  more_parts: 0.8672
-  distance: -0.8859
-  uneven: -0.1136
-  across_sentences: 0.6045
-  across_paragraphs: -0.5647
-  across_quotes: -0.0092
-  across_lines: -0.1417
-  exclaimed: 0.6045
-  in_verse: 0.2748
-  rare_words: 0.3806
-  common_here: 0.0734
-  single_words: 0.464
-  parallel: 0.6245
-  same_opening: 1.4434
-  after_pauses: 1.5651
-  mixed: -1.2148
-  commas_between: -2.146
-  across_clauses: -0.966
-  alternatives: 0.4061
-  denials: 0.3837
-  correlative: -1.8179
-  pronouns: -0.8539
-  close_series: 1.2133
-  tight_three: 0.3663
-  unbroken: 0.6812
-  auxiliaries: -0.7025
+  base: -3.0499
+  three_parts: 1.9076
+  more_parts: 0.869
+  distance: -0.8856
+  uneven: -0.1174
+  across_sentences: 0.6043
+  across_paragraphs: -0.5672
+  across_quotes: -0.0111
+  across_lines: -0.1225
+  exclaimed: 0.6043
+  in_verse: 0.2537
+  rare_words: 0.3831
+  common_here: 0.0733
+  single_words: 0.4684
+  parallel: 0.6238
+  same_opening: 1.4449
+  after_pauses: 1.5641
+  mixed: -1.2132
+  commas_between: -2.1452
+  across_clauses: -0.9625
+  alternatives: 0.4071
+  denials: 0.3881
+  correlative: -1.8288
+  pronouns: -0.854
+  close_series: 1.213
+  tight_three: 0.366
+  unbroken: 0.6829
+  auxiliaries: -0.7042
