@@ -214,7 +214,7 @@ def shared_words(runs: Runs) -> NDArray:
     root, steps = runs.speech.root, np.arange(_COMPARED_WORDS)
     is_own = (runs.step - runs.size)[:, None] > steps
     here, there = (root[(at + runs.size)[:, None] + steps] for at in (runs.at, runs.at - runs.step))
-    recurs = (here[:, :, None] == np.where(is_own & (there >= 0), there, -2)[:, None]).any(axis=2)
+    recurs = np.any([here == one[:, None] for one in np.where(is_own & (there >= 0), there, -2).T], axis=0)
     return runs.share_of_steps(np.log1p((recurs & is_own).sum(axis=1)))
 
 

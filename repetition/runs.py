@@ -27,12 +27,12 @@ class Runs:
     @classmethod
     def linked(cls, speech: Speech, at: Indices, link: Indices, size: int = 1, least: int = 2) -> "Runs":
         """The chains of `least` places or more. `link` has the index of the next place, or its own."""
-        own = np.arange(len(at))
-        link = np.where(speech.walls[at[link]] == speech.walls[at], link, own)
-        is_used = link != own
-        is_used[link[is_used]] = True
-        used = np.flatnonzero(is_used)
-        ends = chain_ends(link)[used]
+        leads = np.flatnonzero(link != np.arange(len(at)))
+        leads = leads[speech.walls[at[link[leads]]] == speech.walls[at[leads]]]
+        used = np.union1d(leads, link[leads])
+        among_used = np.arange(len(used))
+        among_used[used.searchsorted(leads)] = used.searchsorted(link[leads])
+        ends = chain_ends(among_used)
         order = np.argsort(ends, kind="stable")
         place = np.arange(len(used)) - np.searchsorted(ends[order], ends[order])
         edges = np.append(np.flatnonzero(place % MOST_PARTS == 0), len(used))

@@ -10,7 +10,6 @@ from rhetoric.text.arrays import Indices, Mask, covered, running_total
 from rhetoric.text.columns import Column
 from rhetoric.text.dictionary import rarity
 from rhetoric.text.document import Document
-from rhetoric.text.stems import root, stem
 from rhetoric.text.word_classes import Kind
 from rhetoric.text.words import words_of
 
@@ -34,6 +33,8 @@ class Speech:
     Attributes:
         start, end: Offsets in the document's normal form.
         word: In lower case and today's spelling.
+        key, root: Equal for equal words, and for forms of one word. Both are negative for what is no word.
+        rarity: In powers of ten.
         pause: The strength of the pause before the word.
         new_line: Whether a line of verse begins with it.
         exclaimed: Whether an exclamation or question mark comes before it.
@@ -44,6 +45,9 @@ class Speech:
     start: Indices
     end: Indices
     word: Column
+    key: Indices
+    root: Indices
+    rarity: NDArray[np.float32]
     kinds: Indices
     pause: Indices
     new_line: Mask
@@ -61,23 +65,8 @@ class Speech:
         return self.word.isin(listing.split())
 
     @cached_property
-    def key(self) -> Indices:
-        """Equal for equal words, and negative for what is no word."""
-        return np.where(
-            self.has(Kind.WORD) & ~self.word.apply(lambda word: word[:1].isdigit()), self.word.ids, -1
-        )
-
-    @cached_property
-    def root(self) -> Indices:
-        return np.where(self.key < 0, -1, self.word.map(lambda word: root(stem(word))).ids)
-
-    @cached_property
     def content(self) -> Mask:
         return self.has(Kind.CONTENT) & ~self.among(_OLD_FUNCTION_WORDS)
-
-    @cached_property
-    def rarity(self) -> NDArray[np.float32]:
-        return self.word.apply(rarity, np.float32)
 
     @cached_property
     def is_verse(self) -> Mask:
@@ -115,16 +104,9 @@ class Speech:
             for name in ("pause", "new_line", "exclaimed", "quoted")
         }
         gaps["new_line"] |= (gaps["pause"] >= PARAGRAPH) & self.is_verse[::-1]  # A poem's last line ends too.
-        backwards = slice(None, None, -1)
-        return replace(
-            self,
-            start=self.start[::-1],
-            end=self.end[::-1],
-            word=self.word.take(backwards),
-            kinds=self.kinds[::-1],
-            uses_nearby=self.uses_nearby[::-1],
-            **gaps,
-        )
+        of_words = ("start", "end", "key", "root", "rarity", "kinds", "uses_nearby")
+        backwards = {name: getattr(self, name)[::-1].copy() for name in of_words}
+        return replace(self, word=self.word.take(slice(None, None, -1)), **backwards, **gaps)
 
     def phrase_around(self, at: Indices) -> tuple[Indices, Indices]:
         """Where each word's phrase starts, and where the next does."""
@@ -150,7 +132,8 @@ def speech_of(document: Document) -> Speech:
     is_number = covered(len(words), *np.searchsorted(words.start, document.numbers))
     opens = has(Kind.PARAGRAPH_START | Kind.LINE_START) | np.roll(has(Kind.PAUSE), 1)
     before_capital = np.roll(words.spelling.apply(lambda word: word[0].isupper()), -1)
-    is_number |= words.spelling.apply(lambda word: word[0].isdigit()) & opens & before_capital
+    is_figure = words.spelling.apply(lambda word: word[0].isdigit())
+    is_number |= is_figure & opens & before_capital
     heard = np.flatnonzero(has(Kind.WORD) & ~has(Kind.DIRECTION) & ~is_number)
     # Capitals mean nothing in a text that has no other letters.
     texts = np.cumsum(has(Kind.OUTSIDE))
@@ -179,6 +162,9 @@ def speech_of(document: Document) -> Speech:
         padded(words.start[heard]),
         padded(words.end[heard]),
         Column(padded(spelt.ids[heard], len(spelt.values)), (*spelt.values, "")),
+        padded(np.where(is_figure, -1, spelt.ids)[heard], -1),
+        padded(np.where(is_figure, -1, words.root.ids)[heard], -1),
+        padded(spelt.apply(rarity, np.float32)[heard]),
         padded(kinds[heard]),
         padded(pause, WALL),
         padded(before(has(Kind.LINE_START) | is_slash)),

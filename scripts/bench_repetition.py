@@ -1,5 +1,7 @@
 """Times all six figures of repetition beside `chiasmus find`, as whole commands with empty caches.
 
+Each time is the best of three.
+
 python scripts/bench_repetition.py
 """
 
@@ -24,7 +26,10 @@ def main() -> None:
                 (path := folder / f"{unit}{count}.txt").write_text(text * count)
                 tasks[f"all six, one {unit} {count:,} times"] = (*six, "--assume-english", path)
         for index, (task, command) in enumerate(tasks.items()):
-            seconds, megabytes, _ = timed(sys.executable, "-m", *command, cache=folder / str(index))
+            runs = [
+                timed(sys.executable, "-m", *command, cache=folder / f"{index}-{run}") for run in range(3)
+            ]
+            seconds, megabytes, _ = min(runs)
             rows.append({"task": task, "seconds": seconds, "MB": megabytes})
     print(format_table(rows, digits=2))
 

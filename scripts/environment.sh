@@ -17,5 +17,6 @@ if [[ ! -f $stamp ]]; then
   echo "Installing Rhetoric in .venv" >&2
   # Without compiled bytecode every start takes twice as long.
   uv pip install --quiet --compile-bytecode --constraint constraints.txt --editable ".${extras:+[$extras]}"
+  python -m compileall -q rhetoric ssn_jax chiasmus repetition
   touch "$stamp"
 fi

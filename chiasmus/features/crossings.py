@@ -64,7 +64,7 @@ class Crossings:
 
     def among(self, listing: str) -> Mask:
         """Which tokens are one of these words."""
-        return np.isin(self._lower, [self.words.ids_of.get(word, -1) for word in listing.split()])
+        return np.isin(self._lower, [self.words.lower.ids_of.get(word, -1) for word in listing.split()])
 
     def count(self, kind: Kind | Mask, *stretches: Stretch) -> Indices:
         """How many tokens of the stretches have any of the flags, or are in the mask."""

@@ -6,6 +6,7 @@ import itertools
 from collections import defaultdict
 from collections.abc import Callable, Collection, Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -60,4 +61,10 @@ class Column:
         return np.fromiter(map(function, self.values), dtype, len(self.values))[self.ids]
 
     def isin(self, strings: Collection[str]) -> Mask:
-        return self.apply(frozenset(strings).__contains__)
+        chosen = np.zeros(len(self.values), bool)
+        chosen[[self.ids_of[one] for one in strings if one in self.ids_of]] = True
+        return chosen.take(self.ids)
+
+    @cached_property
+    def ids_of(self) -> dict[str, int]:
+        return dict(zip(self.values, itertools.count()))

@@ -70,11 +70,6 @@ class Words:
         return self.stem.map(root)
 
     @cached_property
-    def ids_of(self) -> dict[str, int]:
-        """Each word's id in `lower`."""
-        return {word: index for index, word in enumerate(self.lower.values)}
-
-    @cached_property
     def uses_nearby(self) -> NDArray[np.intp]:
         """How often each token's root comes within 150 tokens of it, with no divider between."""
         places = np.arange(len(self)) + _NEARBY_TOKENS * np.cumsum(self.has(Kind.OUTSIDE))
@@ -113,6 +108,8 @@ def _read_look_alikes(spelling: Column, lower: Column, kinds: NDArray[np.int32])
     """With "doe" as "do" near an early u for v, unless an article shows it is the deer. Mends `kinds`."""
     after_article = np.roll(kinds & int(Kind.ARTICLE) != 0, 1)
     at = np.flatnonzero(lower.isin(_LOOK_ALIKES) & ~after_article)
+    if not len(at):
+        return lower
     is_old = spelling.apply(
         lambda token: modern_spelling(token.lower()).count("v") > token.lower().count("v")
     )
