@@ -53,6 +53,10 @@ def run_find(name: str, cache: Path, *arguments: object, cold: bool = True) -> R
     return run(name, cache, "-m", "chiasmus", "find", *arguments, cold=cold)
 
 
+def best_of_three(measure: Callable[[], Row]) -> Row:
+    return min((measure() for _ in range(3)), key=lambda row: row["seconds"])
+
+
 def in_own_process(function: Callable[[], list[Row]]) -> list[Row]:
     """Keeps this process small: a command's peak memory starts from that of the process that starts it."""
     from concurrent.futures import ProcessPoolExecutor
@@ -164,9 +168,9 @@ def sizes(cache: Path) -> list[Row]:
     size = f"{words / 1e6:.1f} million words"
     return [
         run_find("find --help", cache, "--help"),
-        run_find("find, 356 words", cache, SPEECH),
-        run("find_in_text, 356 words", cache, "-c", PYTHON_FUNCTION, SPEECH),
-        run("spaCy component, 356 words", cache, "-c", COMPONENT, SPEECH),
+        best_of_three(lambda: run_find("find, 356 words", cache, SPEECH)),
+        best_of_three(lambda: run("find_in_text, 356 words", cache, "-c", PYTHON_FUNCTION, SPEECH)),
+        best_of_three(lambda: run("spaCy component, 356 words", cache, "-c", COMPONENT, SPEECH)),
         run_find(f"find, {size}", cache, large),
         run(f"find_in_text, {size}", cache, "-c", PYTHON_FUNCTION, large),
         run("spaCy component, Holmes", cache, "-c", COMPONENT, fetch("holmes/cano.txt")),

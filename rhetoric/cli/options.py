@@ -1,13 +1,13 @@
 """The options that every `find` command shares. This imports little, so that `--help` answers at once."""
 
 import argparse
-import gc
 import sys
 from collections.abc import Sequence
 from pathlib import Path
 
 from rhetoric.errors import UserError, friendly_errors
 from rhetoric.system.decoding import check_encoding
+from rhetoric.system.garbage import collect_less_often
 
 FORMATS = ("text", "jsonl", "csv", "html")
 
@@ -15,8 +15,7 @@ FORMATS = ("text", "jsonl", "csv", "html")
 def run_command(parser: argparse.ArgumentParser, argv: Sequence[str] | None) -> None:
     """Call the `run` of the chosen subcommand, and exit with the status that it returns."""
     args = parser.parse_args(argv)
-    # Loading libraries and listing hits make many objects and no cycles. This looks for cycles less often.
-    gc.set_threshold(100_000)
+    collect_less_often()
     with friendly_errors():
         sys.exit(args.run(args))
 

@@ -25,6 +25,7 @@ from rhetoric.runs import tracking
 from rhetoric.runs.results import Row, require_own_folder, write_json, write_results, write_tables
 from rhetoric.system.downloads import take_input_checksums
 from rhetoric.system.fingerprint import code_record
+from rhetoric.system.garbage import collect_less_often
 from rhetoric.system.storage import CONF_DIR, staged_folder, write_text
 
 _RECORDED_PACKAGES = ("rhetoric", "jax", "flax", "optax", "numpy", "spacy", "hydra-core", "scikit-learn")
@@ -65,6 +66,7 @@ def run_experiment(config_name: str, run: Callable[[DictConfig, Path], Outcome])
                 "not every run finished; mend the settings on the lines marked 'failed'"
             ) from error
 
+    collect_less_often()
     primary = CONF_DIR / config_name
     # Otherwise Hydra prints its own errors, with advice that suits its developers more than our users.
     os.environ["HYDRA_FULL_ERROR"] = "1"
