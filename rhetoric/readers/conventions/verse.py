@@ -19,7 +19,7 @@ Stanzas = dict[int, list[int]]
 _LINE = re.compile(r"([^\S\n]*)(\S.*)")
 _OPENS_WITH_CAPITAL = re.compile(r"[\W_]*(?:[A-Z]|[’'][a-z])")
 _ENDS_SENTENCE = re.compile(r"""[.?!]["'’”)]*\Z""")
-_SENTENCE_BREAK = re.compile(r"[.?!]\W*(?:[A-Z]|$)")
+_SENTENCE_BREAK = re.compile(r"[.?!]\W{0,9}(?:[A-Z]|$)")
 _NUMBER = re.compile(r"\W*(?:\d+|[IVXLC]+)\W*")
 _STANZA_NUMBER = re.compile(r"\d{1,3} +(?=\W?[A-Z])")
 _SCRIPTURE = re.compile(r"(?:\d{1,2}:)?0*(\d{1,3}):0*(\d{1,3})\s")
