@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from repetition.pattern import COMMON, Pattern
+from repetition.pattern import COMMON, Pattern, across_lines, in_verse
 from repetition.runs import Runs
 from repetition.sounds import VOWEL, opening_of
 from repetition.speech import CLAUSE, SENTENCE, Speech
@@ -105,7 +105,7 @@ def across_clauses(runs: Runs) -> NDArray:
 
 @FEATURES.add(1, "the words are in one line of verse")
 def in_one_line(runs: Runs) -> NDArray:
-    return runs.speech.is_verse[runs.first] & (runs.share_of_steps(runs.in_steps(runs.speech.new_line)) == 0)
+    return in_verse(runs) & (across_lines(runs) == 0)
 
 
 @FEATURES.add(1, "the words are paired by a conjunction, or follow the same word")

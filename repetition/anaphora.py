@@ -6,7 +6,7 @@ Epistrophe is the same thing in a text read backwards, so "edge" here is whichev
 import numpy as np
 from numpy.typing import NDArray
 
-from repetition.pattern import WORDING, Pattern
+from repetition.pattern import WORDING, Pattern, exclaimed
 from repetition.runs import Runs
 from repetition.speech import CLAUSE, PARAGRAPH, SENTENCE, Speech
 from rhetoric.ranking.features import Features
@@ -297,9 +297,7 @@ def numbered_list(runs: Runs) -> NDArray:
 
 @FEATURES.add(-1, "the units are only titles or names, as in a table of contents")
 def list_of_titles(runs: Runs) -> NDArray:
-    return runs.every(runs.speech.in_title[runs.at]) & (
-        runs.share_of_steps(runs.in_steps(runs.speech.exclaimed)) == 0
-    )
+    return runs.every(runs.speech.in_title[runs.at]) & (exclaimed(runs) == 0)
 
 
 PRIOR = {"numbered_list": -7.0, "list_of_titles": -8.0, "at_other_end": -3.0}

@@ -19,7 +19,7 @@ from pathlib import Path
 
 import numpy as np
 import yaml
-from timing import SPACY_ALONE, timed, write_large_text
+from timing import SPACY_ALONE, Timing, best_of_three, timed, write_large_text
 
 from rhetoric.readers.europarl import sitting_files, sitting_text
 from rhetoric.render.records import format_table
@@ -40,21 +40,21 @@ nlp(text)
 """
 
 
-def run(name: str, cache: Path, *arguments: object, cold: bool = True) -> Row:
-    """A whole Python process. The memory is that of its largest process."""
-    shutil.rmtree(cache / "hits", ignore_errors=True)
-    if cold:
-        shutil.rmtree(cache / "parses", ignore_errors=True)
-    seconds, megabytes, _ = timed(sys.executable, *arguments, cache=cache)
+def run(name: str, cache: Path, *arguments: object, cold: bool = True, short: bool = False) -> Row:
+    """A whole Python process. The memory is that of its largest process. A short one is run three times."""
+
+    def once() -> Timing:
+        shutil.rmtree(cache / "hits", ignore_errors=True)
+        if cold:
+            shutil.rmtree(cache / "parses", ignore_errors=True)
+        return timed(sys.executable, *arguments, cache=cache)
+
+    seconds, megabytes, _ = best_of_three(once) if short else once()
     return {"run": name, "seconds": seconds, "peak MB": megabytes}
 
 
-def run_find(name: str, cache: Path, *arguments: object, cold: bool = True) -> Row:
-    return run(name, cache, "-m", "chiasmus", "find", *arguments, cold=cold)
-
-
-def best_of_three(measure: Callable[[], Row]) -> Row:
-    return min((measure() for _ in range(3)), key=lambda row: row["seconds"])
+def run_find(name: str, cache: Path, *arguments: object, **options: bool) -> Row:
+    return run(name, cache, "-m", "chiasmus", "find", *arguments, **options)
 
 
 def in_own_process(function: Callable[[], list[Row]]) -> list[Row]:
@@ -168,9 +168,9 @@ def sizes(cache: Path) -> list[Row]:
     size = f"{words / 1e6:.1f} million words"
     return [
         run_find("find --help", cache, "--help"),
-        best_of_three(lambda: run_find("find, 356 words", cache, SPEECH)),
-        best_of_three(lambda: run("find_in_text, 356 words", cache, "-c", PYTHON_FUNCTION, SPEECH)),
-        best_of_three(lambda: run("spaCy component, 356 words", cache, "-c", COMPONENT, SPEECH)),
+        run_find("find, 356 words", cache, SPEECH, short=True),
+        run("find_in_text, 356 words", cache, "-c", PYTHON_FUNCTION, SPEECH, short=True),
+        run("spaCy component, 356 words", cache, "-c", COMPONENT, SPEECH, short=True),
         run_find(f"find, {size}", cache, large),
         run(f"find_in_text, {size}", cache, "-c", PYTHON_FUNCTION, large),
         run("spaCy component, Holmes", cache, "-c", COMPONENT, fetch("holmes/cano.txt")),

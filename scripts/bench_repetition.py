@@ -7,13 +7,19 @@ python scripts/bench_repetition.py
 
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
-from timing import timed
+from timing import Timing, best_of_three, timed
 
 from repetition.detector import PATTERNS
 from rhetoric.render.records import format_table
 from rhetoric.system.downloads import fetch, files_in
+
+
+def from_empty_cache(*command: object) -> Timing:
+    with tempfile.TemporaryDirectory() as cache:
+        return timed(sys.executable, "-m", *command, cache=Path(cache))
 
 
 def main() -> None:
@@ -25,11 +31,8 @@ def main() -> None:
             for count in (25_000, 100_000):
                 (path := folder / f"{unit}{count}.txt").write_text(text * count)
                 tasks[f"all six, one {unit} {count:,} times"] = (*six, "--assume-english", path)
-        for index, (task, command) in enumerate(tasks.items()):
-            runs = [
-                timed(sys.executable, "-m", *command, cache=folder / f"{index}-{run}") for run in range(3)
-            ]
-            seconds, megabytes, _ = min(runs)
+        for task, command in tasks.items():
+            seconds, megabytes, _ = best_of_three(partial(from_empty_cache, *command))
             rows.append({"task": task, "seconds": seconds, "MB": megabytes})
     print(format_table(rows, digits=2))
 

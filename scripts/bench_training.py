@@ -11,10 +11,11 @@ import argparse
 import json
 import sys
 import tempfile
+from functools import partial
 from pathlib import Path
 
 import numpy as np
-from timing import timed
+from timing import best_of_three, timed
 
 from rhetoric.render.records import format_table
 from rhetoric.runs.results import read_results
@@ -23,7 +24,6 @@ from ssn_jax.settings import DataSettings, SystemSettings, VectorSettings
 from ssn_jax.views import encode, fit_views, take
 
 VIEWS = {"tsv_skipgram": ["skipgram"], "tsv_fusion": ["skipgram", "attribute"]}
-RUNS = 3
 BASELINES = [("tsv_skipgram", "dense"), ("tsv_fusion", "low-rank"), ("tsv_fusion", "dense")]
 
 
@@ -57,7 +57,7 @@ def main() -> None:
             timed(*shortest)
             start_up = timed(*shortest)[0]
             command = train_command(experiment, folder, f"seeds={args.seeds}")
-            seconds, memory, _ = min(timed(*command) for _ in range(RUNS))
+            seconds, memory, _ = best_of_three(partial(timed, *command))
             ours[experiment] = seconds
             measured = {
                 "seeds": args.seeds,
@@ -78,10 +78,8 @@ def main() -> None:
             export(experiment, form == "dense", folder / "inputs.npz")
             baseline = Path(__file__).with_name("torch_baseline.py")
             seeds = (args.dense_seeds or args.seeds) if (experiment, form) == BASELINES[-1] else args.seeds
-            seconds, memory, output = min(
-                timed(args.torch_python, baseline, folder / "inputs.npz", seeds)
-                for _ in range(RUNS if seeds == args.seeds else 1)
-            )
+            once = partial(timed, args.torch_python, baseline, folder / "inputs.npz", seeds)
+            seconds, memory, output = best_of_three(once) if seeds == args.seeds else once()
             measured = {"seeds": seeds, "seconds": seconds, "MB": memory, "F1": json.loads(output)["f1"]}
             ratio = seconds * args.seeds / seeds / ours[experiment]
             rows.append(

@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 from typing import NamedTuple
 
@@ -38,6 +39,10 @@ def timed(*command: object, cache: Path | None = None) -> Timing:
     if status:
         sys.exit(f"failed: {command}")
     return Timing(time.perf_counter() - start, usage.ru_maxrss // 1024, output)
+
+
+def best_of_three(measure: Callable[[], Timing]) -> Timing:
+    return min(measure() for _ in range(3))
 
 
 def write_large_text(path: Path) -> int:

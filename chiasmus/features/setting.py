@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from chiasmus.features.crossings import CONTEXT_TOKENS, Crossings, Stretch, feature, length
-from chiasmus.features.surface import names, pronouns, two_content_words
+from chiasmus.features.surface import bare_inversion, names, pronouns, two_content_words
 from rhetoric.text.arrays import Indices, Mask
 from rhetoric.text.word_classes import Kind
 
@@ -155,7 +155,7 @@ def chain(c: Crossings) -> NDArray:
 
 @feature(-1, "a name is handed on from one clause to the next, as in a genealogy")
 def name_handed_on(c: Crossings) -> NDArray:
-    return (names(c) == 1) & (length(c.centre) <= 4) & (length(c.left) + length(c.right) == 0)
+    return (names(c) == 1) & (length(c.centre) <= 4) & bare_inversion(c)
 
 
 @feature(+1, "two named people or places change roles")

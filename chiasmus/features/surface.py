@@ -267,8 +267,7 @@ def compact(c: Crossings) -> NDArray:
 
 @feature(+1, "two words of substance are joined, with no pause in either half")
 def unbroken(c: Crossings) -> NDArray:
-    is_joined = length(c.left) + length(c.right) > 0
-    return two_content_words(c) & is_joined & (c.count(Kind.PAUSE, c.left, c.right) == 0)
+    return two_content_words(c) & ~bare_inversion(c) & (c.count(Kind.PAUSE, c.left, c.right) == 0)
 
 
 @feature(+1, "the first half closes its clause")

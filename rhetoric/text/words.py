@@ -72,7 +72,7 @@ class Words:
     @cached_property
     def uses_nearby(self) -> NDArray[np.intp]:
         """How often each token's root comes within 150 tokens of it, with no divider between."""
-        places = np.arange(len(self)) + _NEARBY_TOKENS * np.cumsum(self.has(Kind.OUTSIDE))
+        places = _places(self.kinds)
         uses = self.root.ids * (places.max(initial=0) + _NEARBY_TOKENS + 1) + places
         order = np.argsort(uses)
         counts, uses = np.empty(len(self), np.intp), uses[order]
@@ -80,6 +80,11 @@ class Words:
             uses - _NEARBY_TOKENS
         )
         return counts
+
+
+def _places(kinds: NDArray[np.int32]) -> NDArray[np.intp]:
+    """Each token's place, counted so that nothing across a divider is nearby."""
+    return np.arange(len(kinds)) + _NEARBY_TOKENS * np.cumsum(kinds & int(Kind.OUTSIDE) != 0)
 
 
 def split_words(normal: str) -> Words:
@@ -113,7 +118,7 @@ def _read_look_alikes(spelling: Column, lower: Column, kinds: NDArray[np.int32])
     is_old = spelling.apply(
         lambda token: modern_spelling(token.lower()).count("v") > token.lower().count("v")
     )
-    places = np.arange(len(kinds)) + _NEARBY_TOKENS * np.cumsum(kinds & int(Kind.OUTSIDE) != 0)
+    places = _places(kinds)
     first, last = places[is_old].searchsorted([places[at] - _NEARBY_TOKENS, places[at] + _NEARBY_TOKENS])
     at = at[first < last]
     today = lower.take(at).compact().map(_LOOK_ALIKES.__getitem__)

@@ -91,9 +91,9 @@ def _lines_by_layout(text: str, start: int, end: int, whole: str) -> tuple[list[
     lengths = list(map(len, lines))
     lengths[0] += len(whole[whole.rfind("\n", 0, start) + 1 : start].lstrip())
     capitals_tell = width < _NARROWEST_PROSE or not text[start:end].isupper()
-    is_ragged = any(len(above) + len(words.split()[0]) + 2 < width for above, words in pairwise(lines))
-    has_sentences = not lines[0][0].islower() or _SENTENCE_BREAK.search(text, start, end)
-    is_song = not has_sentences and (is_ragged or width < _NARROWEST_PROSE)
+    is_song = (
+        lines[0][0].islower() and not _SENTENCE_BREAK.search(text, start, end) and _is_unfilled(lines, width)
+    )
     starts, chosen, wrapped, indent = [start], 0, 0, len(found[0][1])
     for above, line, words in zip(lengths, found[1:], lines[1:], strict=False):
         has_room = above + len(words.split()[0]) + _WRAPPING_SLACK < width - len(line[1])
@@ -117,6 +117,12 @@ def _lines_by_layout(text: str, start: int, end: int, whole: str) -> tuple[list[
     # Two lines of prose may well have a name at the start of the second.
     is_clear = bool(chosen) and not is_list and not (len(lines) == 2 and lengths[0] > 58)
     return starts[1:] if _NUMBER.fullmatch(lines[0]) else starts, is_clear
+
+
+def _is_unfilled(lines: Sequence[str], width: int) -> bool:
+    """Narrower than prose is wrapped, or with a line that had room for the next word."""
+    has_room = (len(above) + len(words.split()[0]) + 2 < width for above, words in pairwise(lines))
+    return width < _NARROWEST_PROSE or any(has_room)
 
 
 def poem_titles(
