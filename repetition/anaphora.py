@@ -288,10 +288,8 @@ def at_other_end(runs: Runs) -> NDArray:
 def numbered_list(runs: Runs) -> NDArray:
     speech = runs.speech
     is_number = speech.has(Kind.NUMBER)
-    alike = [
-        runs.repeats(np.where(is_number, -1, speech.key), step) | (step >= runs.step)
-        for step in range(_COMPARED_WORDS)
-    ]
+    key = np.where(is_number, -1, speech.key)
+    alike = [runs.repeats(key, step) | (step >= runs.step) for step in range(_COMPARED_WORDS)]
     return runs.share_of_steps(np.all(alike, axis=0) & (runs.in_steps(is_number) > 0))
 
 
